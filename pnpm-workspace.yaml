@@ -1,0 +1,4 @@
+packages:
+  - protocol-spec
+  - packages/*
+autoInstallPeers: false
