@@ -1,0 +1,67 @@
+import { performance } from 'node:perf_hooks';
+import { GCProfiler, getHeapStatistics } from 'node:v8';
+import { sum } from '../workload';
+
+const RSS_INTERVAL_MS = 50;
+
+/** What a process, or several added up, used during a run. Sizes are in bytes. */
+export interface Usage {
+  /** In cores. */
+  cpu: number;
+  /** Peak resident size. */
+  memory: number;
+  /** How far the resident size rose during the run. */
+  growth: number;
+  /** Allocated on the JavaScript heap. */
+  allocated: number;
+  /** Heap and buffers still held after the run, beyond those held before the first connection. */
+  retained: number;
+}
+
+export function addUsage(usages: Usage[]): Usage {
+  const total = (key: keyof Usage): number => sum(usages.map((usage) => usage[key]));
+  return {
+    cpu: total('cpu'),
+    memory: total('memory'),
+    growth: total('growth'),
+    allocated: total('allocated'),
+    retained: total('retained'),
+  };
+}
+
+/** Heap and buffers that survive a full collection. */
+export function heldBytes(): number {
+  // The second collection waits for the buffers that the first one frees in the background.
+  globalThis.gc?.();
+  globalThis.gc?.();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+/** Watches this process until the returned function is called. */
+export function watchUsage(heldAtRest: number): () => Usage {
+  const rssBefore = process.memoryUsage.rss();
+  let memory = rssBefore;
+  const sampleMemory = (): void => {
+    memory = Math.max(memory, process.memoryUsage.rss());
+  };
+  const timer = setInterval(sampleMemory, RSS_INTERVAL_MS);
+  const collections = new GCProfiler();
+  collections.start();
+  const heapBefore = getHeapStatistics().used_heap_size;
+  const cpuBefore = process.cpuUsage();
+  const startedAt = performance.now();
+
+  const stop = (): Omit<Usage, 'retained'> => {
+    const { user, system } = process.cpuUsage(cpuBefore);
+    const cpu = (user + system) / 1000 / (performance.now() - startedAt);
+    const heapGrowth = getHeapStatistics().used_heap_size - heapBefore;
+    clearInterval(timer);
+    sampleMemory();
+    const freed = collections
+      .stop()
+      .statistics.map((gc) => gc.beforeGC.heapStatistics.usedHeapSize - gc.afterGC.heapStatistics.usedHeapSize);
+    return { cpu, memory, growth: memory - rssBefore, allocated: heapGrowth + sum(freed) };
+  };
+  return () => ({ ...stop(), retained: heldBytes() - heldAtRest });
+}

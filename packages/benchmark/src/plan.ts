@@ -1,0 +1,45 @@
+import { scenarios } from './scenarios';
+import type { Scenario } from './scenarios/scenario';
+import { type Suite, suites } from './suites';
+
+export interface Selection {
+  filter: string[];
+  exclude: string[];
+}
+
+/** A scenario, and the suites that will run it. */
+export interface Heat {
+  scenario: Scenario;
+  suites: Suite[];
+}
+
+/** A pattern matches when each of its words is found in `suite/scenario`, in any letter case. */
+export function isSelected(suite: string, scenario: string, { filter, exclude }: Selection): boolean {
+  const name = `${suite}/${scenario}`;
+  const matches = (pattern: string): boolean =>
+    pattern
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => name.includes(word));
+  return (filter.length === 0 || filter.some(matches)) && !exclude.some(matches);
+}
+
+export function isHeadline(suite: Suite, scenario: Scenario): boolean {
+  return Boolean(suite.headline && scenario.headline);
+}
+
+/** Pairs each scenario with the wanted suites that can run it. Loads only the drivers of those. */
+export async function plan(isWanted: (suite: Suite, scenario: Scenario) => boolean): Promise<Heat[]> {
+  const heats: Heat[] = [];
+  for (const scenario of scenarios) {
+    const able: Suite[] = [];
+    for (const suite of suites) {
+      if (!isWanted(suite, scenario) || scenario.except?.test(suite.name)) continue;
+      if (suite.only && !suite.only.includes(scenario.name)) continue;
+      const { supports } = await suite.load();
+      if (scenario.needs.every((operation) => supports.includes(operation))) able.push(suite);
+    }
+    if (able.length > 0) heats.push({ scenario, suites: able });
+  }
+  return heats;
+}

@@ -1,0 +1,78 @@
+// The entry point of every worker process. It plays one part in one round, and is then killed.
+import type { Address, Endpoint, Listener } from '../driver';
+import type { ClientReport } from '../measure/measurement';
+import { Meter } from '../measure/meter';
+import { heldBytes, type Usage, watchUsage } from '../measure/usage';
+import { findScenario } from '../scenarios';
+import type { Load } from '../scenarios/scenario';
+import { findSuite } from '../suites';
+import { startDelayProxy } from './delay-proxy';
+import { answer, type Request } from './link';
+
+export interface ClientJob {
+  suite: string;
+  scenario: string;
+  servers: Endpoint[];
+  /** Which client this is, from 0. */
+  index: number;
+  connections: number;
+  concurrency: number;
+  folder: string;
+}
+
+let heldAtRest = 0;
+let load: Load;
+let stopWatching: () => Usage;
+
+function atRest<Result>(result: Result): Result {
+  heldAtRest = heldBytes();
+  return result;
+}
+
+const api = {
+  async serve(suite: string, listener: Listener): Promise<Address> {
+    return atRest(await (await findSuite(suite).load()).serve(listener));
+  },
+
+  async front(suite: string, listener: Listener, upstream: Endpoint): Promise<Address> {
+    const driver = await findSuite(suite).load();
+    if (!driver.front) throw new Error(`${suite} has nothing to put before its server`);
+    return atRest(await driver.front(listener, upstream));
+  },
+
+  delay: startDelayProxy,
+
+  begin(): void {
+    stopWatching = watchUsage(heldAtRest);
+  },
+
+  end(): Usage {
+    return stopWatching();
+  },
+
+  async prepare({ suite, scenario, servers, index, connections, concurrency, folder }: ClientJob): Promise<void> {
+    const driver = atRest(await findSuite(suite).load());
+    const endpoints = Array.from(
+      { length: connections },
+      (_, n) => servers[(index * connections + n) % servers.length],
+    );
+    load = await findScenario(scenario).prepare({ driver, endpoints, concurrency, folder });
+  },
+
+  async warm(duration: number): Promise<void> {
+    if (duration > 0) await load(new Meter(duration), true);
+  },
+
+  async measure(duration: number): Promise<ClientReport> {
+    api.begin();
+    const meter = new Meter(duration);
+    await load(meter, false);
+    return { tally: meter.finish(), usage: api.end() };
+  },
+};
+
+export type WorkerApi = typeof api;
+
+process.on('message', async (request: Request) => process.send?.(await answer(api, request)));
+// Even a parent that was killed outright leaves no worker behind.
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,91 @@
+import type { Usage } from '../measure/usage';
+import type { Result, Run, Table } from '../results';
+import { MiB } from '../workload';
+import { align, count, formatMachine, formatNumber, formatRatio, formatSettings, NONE } from './format';
+
+/** A way to print a run as text. */
+export interface Style {
+  heading(run: Run): string;
+  table(table: Table): string;
+}
+
+interface Column {
+  title: string;
+  isText?: boolean;
+  cell(result: Result): string;
+}
+
+/** A cell with a value for the client, the front if there is one, and the server. */
+function eachSide(title: string, read: (usage: Usage, calls: number) => number): Column {
+  return {
+    title,
+    cell: ({ measurement: { client, front, server, succeeded, failed } }) =>
+      (front ? [client, front, server] : [client, server])
+        .map((usage) => formatNumber(Math.round(read(usage, succeeded + failed))))
+        .join(' / '),
+  };
+}
+
+function columnsOf({ unit, rows }: Table): Column[] {
+  const columns: Column[] = [
+    // Rounded down, so that one failure in a million shows.
+    { title: 'success', cell: ({ successRate }) => `${Math.floor(successRate * 10_000) / 100}%` },
+    { title: 'QPS', cell: ({ measurement }) => formatNumber(measurement.qps) },
+    { title: unit, cell: ({ figure, measurement }) => (figure === measurement.qps ? NONE : formatNumber(figure)) },
+    { title: 'bulk MB/s', cell: ({ measurement }) => formatNumber(measurement.backgroundBytesPerSecond / 1e6 || null) },
+    ...(['min', 'average', 'p50', 'p99', 'max'] as const).map(
+      (key): Column => ({
+        title: `${key === 'average' ? 'avg' : key} ms`,
+        cell: ({ measurement }) => formatNumber(measurement.latency?.[key]),
+      }),
+    ),
+    eachSide('CPU %', ({ cpu }) => cpu * 100),
+    eachSide('RSS MiB', ({ memory }) => memory / MiB),
+    eachSide('heap B/call', ({ allocated }, calls) => allocated / calls),
+    { title: 'to best peer', isText: true, cell: ({ bestPeer }) => formatRatio(bestPeer) },
+    { title: 'to reference', isText: true, cell: ({ reference }) => formatRatio(reference) },
+  ];
+  return columns.filter(({ cell }) => rows.some(({ result }) => result && cell(result) !== NONE));
+}
+
+/** The titles and then the rows, padded. */
+function gridOf(table: Table): { lines: string[][]; isText(column: number): boolean } {
+  const columns = columnsOf(table);
+  const isText = (column: number): boolean => column === 0 || Boolean(columns[column - 1].isText);
+  const lines = table.rows.map(({ suite, result }) =>
+    result ? [suite, ...columns.map(({ cell }) => cell(result))] : [`${suite} (failed)`, ...columns.map(() => NONE)],
+  );
+  return { lines: align([['suite', ...columns.map(({ title }) => title)], ...lines], isText), isText };
+}
+
+function describe({ about, concurrency, connections }: Table): string {
+  return `${about}. Each client has ${count(concurrency, 'call')} in flight on ${count(connections, 'connection')}.`;
+}
+
+function factsOf(run: Run): string[] {
+  return [
+    `Machine: ${formatMachine(run.machine)}`,
+    ...(run.remoteMachine ? [`Servers' machine: ${formatMachine(run.remoteMachine)}`] : []),
+    `Settings: ${formatSettings(run.settings)}`,
+    'CPU, RSS and heap bytes allocated for each call are given as client / server.',
+  ];
+}
+
+export const terminal: Style = {
+  heading: (run) => factsOf(run).join('\n'),
+  table(table) {
+    const lines = gridOf(table).lines.map((cells) => `  ${cells.join('  ')}`.trimEnd());
+    return ['', `${table.scenario}: ${describe(table)}`, ...lines].join('\n');
+  },
+};
+
+export const markdown: Style = {
+  heading: (run) => [`Command: \`${run.command}\``, ...factsOf(run)].map((fact) => `- ${fact}`).join('\n'),
+  table(table) {
+    const { lines, isText } = gridOf(table);
+    const [titles, ...rows] = lines;
+    const rule = titles.map((title, column) => (isText(column) ? '-' : ':').padStart(title.length, '-'));
+    const grid = [titles, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+    return ['', `### ${table.scenario}`, '', describe(table), '', ...grid].join('\n');
+  },
+};

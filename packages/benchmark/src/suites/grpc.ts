@@ -1,0 +1,177 @@
+import type { Readable, Writable } from 'node:stream';
+import { promisify } from 'node:util';
+import * as grpc from '@grpc/grpc-js';
+import { pack, unpack } from 'msgpackr';
+import { defineDriver, type Source } from '../driver';
+import { authority, ignore, tcpAddress } from '../network';
+import {
+  checkout,
+  countBytes,
+  eachFile,
+  isReceiptFor,
+  MiB,
+  type Order,
+  pump,
+  type Receipt,
+  transfer,
+} from '../workload';
+
+const OPTIONS: grpc.ChannelOptions = {
+  'grpc.max_receive_message_length': -1,
+  'grpc.enable_channelz': 0,
+  'grpc.enable_retries': 0,
+  'grpc.enable_http_proxy': 0,
+  // Without it, all the clients of a process share one connection.
+  'grpc.use_local_subchannel_pool': 1,
+  'grpc-node.flow_control_window': 16 * MiB,
+};
+const EMPTY = Buffer.alloc(0);
+
+// The payloads are those of the other suites, not protobuf, so that only the transports differ.
+interface Codec {
+  encode(value: unknown): Buffer;
+  decode(bytes: Buffer): unknown;
+}
+const bytes: Codec = { encode: (value) => value as Buffer, decode: (value) => value };
+const msgpack: Codec = { encode: (value) => pack(value), decode: (value) => unpack(value) };
+const json: Codec = {
+  encode: (value) => Buffer.from(JSON.stringify(value)),
+  decode: (value) => JSON.parse(value.toString()),
+};
+
+type Method = grpc.MethodDefinition<unknown, unknown>;
+
+function method(name: string, request: Codec, response: Codec, streams?: 'request' | 'response' | 'both'): Method {
+  return {
+    path: `/Benchmark/${name}`,
+    requestStream: streams === 'request' || streams === 'both',
+    responseStream: streams === 'response' || streams === 'both',
+    requestSerialize: request.encode,
+    requestDeserialize: request.decode,
+    responseSerialize: response.encode,
+    responseDeserialize: response.decode,
+  };
+}
+
+const service = {
+  msgpack: method('msgpack', msgpack, msgpack),
+  json: method('json', json, json),
+  echo: method('echo', bytes, bytes),
+  upload: method('upload', bytes, msgpack),
+  stream: method('stream', bytes, msgpack, 'request'),
+  stall: method('stall', bytes, msgpack, 'request'),
+  serverItems: method('serverItems', msgpack, msgpack, 'response'),
+  clientItems: method('clientItems', msgpack, msgpack, 'request'),
+  twoWayItems: method('twoWayItems', msgpack, msgpack, 'both'),
+};
+
+function countItems<Item>(items: Readable, isRight: (item: Item) => boolean): Promise<number> {
+  return new Promise((resolve, reject) => {
+    let count = 0;
+    items.on('data', (item: Item) => {
+      if (isRight(item)) count++;
+    });
+    items.on('end', () => resolve(count)).on('error', reject);
+  });
+}
+
+function unary<Input>(answer: (input: Input) => unknown): grpc.handleUnaryCall<Input, unknown> {
+  return (call, done) => done(null, answer(call.request));
+}
+
+function consuming(read: (call: Readable) => Promise<number>): grpc.handleClientStreamingCall<unknown, number> {
+  return (call, done) => read(call).then((count) => done(null, count), done);
+}
+
+const implementation: grpc.UntypedServiceImplementation = {
+  msgpack: unary(checkout),
+  json: unary(checkout),
+  echo: unary((data: Buffer) => data),
+  upload: unary((data: Buffer) => data.length),
+  stream: consuming(countBytes),
+  stall: ignore,
+  serverItems(call: grpc.ServerWritableStream<{ order: Order; count: number }, unknown>) {
+    const { order, count } = call.request;
+    pump(call, count, () => checkout(order)).then(() => call.end(), ignore);
+  },
+  clientItems: consuming((call) => countItems(call, (order: Order) => checkout(order).ok)),
+  twoWayItems(call: grpc.ServerDuplexStream<Order, unknown>) {
+    call.on('data', (order: Order) => call.write(checkout(order)) || call.pause());
+    call.on('drain', () => call.resume()).on('end', () => call.end());
+  },
+};
+
+function call<Answer>(client: grpc.Client, method: Method, input: unknown): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    client.makeUnaryRequest(method.path, method.requestSerialize, method.responseDeserialize, input, (error, answer) =>
+      error ? reject(error) : resolve(answer as Answer),
+    );
+  });
+}
+
+function callWithStream(client: grpc.Client, method: Method, source: Source): Promise<number> {
+  let sink!: Writable;
+  const answer = new Promise<number>((resolve, reject) => {
+    sink = client.makeClientStreamRequest(
+      method.path,
+      method.requestSerialize,
+      method.responseDeserialize,
+      (error, count) => (error ? reject(error) : resolve(count as number)),
+    );
+  });
+  return transfer(source, sink, answer);
+}
+
+function orders(order: Order, count: number): Source {
+  return { size: count, writeTo: (sink) => pump(sink, count, () => order) };
+}
+
+function countReceipts(receipts: Readable, order: Order): Promise<number> {
+  return countItems(receipts, (receipt: Receipt) => isReceiptFor(receipt, order));
+}
+
+export const driver = defineDriver<grpc.Client>({
+  async serve({ address, tls }) {
+    const server = new grpc.Server(OPTIONS);
+    server.addService(service, implementation);
+    const credentials = tls
+      ? grpc.ServerCredentials.createSsl(null, [
+          { private_key: Buffer.from(tls.key), cert_chain: Buffer.from(tls.cert) },
+        ])
+      : grpc.ServerCredentials.createInsecure();
+    const port = await promisify(server.bindAsync).call(server, authority(address), credentials);
+    return { ...tcpAddress(address), port };
+  },
+  async connect({ address, tls }) {
+    const credentials = tls ? grpc.credentials.createSsl(Buffer.from(tls.ca)) : grpc.credentials.createInsecure();
+    const options = tls ? { ...OPTIONS, 'grpc.ssl_target_name_override': tls.servername } : OPTIONS;
+    const client = new grpc.Client(authority(address), credentials, options);
+    await promisify(client.waitForReady).call(client, Date.now() + 10_000);
+    return client;
+  },
+  operations: {
+    // gRPC has nothing shorter than an empty message.
+    code: (client) => call<Buffer>(client, service.echo, EMPTY).then((answer) => answer.length),
+    response: (client) => call<Buffer>(client, service.echo, EMPTY).then((answer) => answer.length),
+    msgpack: (client, order) => call(client, service.msgpack, order),
+    json: (client, order) => call(client, service.json, order),
+    echo: (client, data) => call(client, service.echo, data),
+    upload: (client, data) => call(client, service.upload, data),
+    stream: (client, source) => callWithStream(client, service.stream, source),
+    files: eachFile((client, file) => callWithStream(client, service.stream, file)),
+    stall: (client, source) => callWithStream(client, service.stall, source),
+    serverItems(client, order, count) {
+      const receipts = client.makeServerStreamRequest(service.serverItems.path, msgpack.encode, msgpack.decode, {
+        order,
+        count,
+      });
+      return countReceipts(receipts, order);
+    },
+    clientItems: (client, order, count) => callWithStream(client, service.clientItems, orders(order, count)),
+    twoWayItems(client, order, count) {
+      const duplex = client.makeBidiStreamRequest(service.twoWayItems.path, msgpack.encode, msgpack.decode);
+      return transfer(orders(order, count), duplex, countReceipts(duplex, order));
+    },
+    close: async (client) => client.close(),
+  },
+});

@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+import http2, { type ClientHttp2Session, type ClientHttp2Stream } from 'node:http2';
+import { pack, unpack } from 'msgpackr';
+import { defineDriver, type Source } from '../driver';
+import { ignore, listen, origin } from '../network';
+import { countBytes, eachFile, MiB, transfer } from '../workload';
+import { readBody, routes } from './http-routes';
+
+const WINDOW = 16 * MiB;
+const OPTIONS = {
+  maxSessionMemory: 4096,
+  maxOutstandingPings: 65_536,
+  peerMaxConcurrentStreams: 65_536,
+  settings: { initialWindowSize: WINDOW, maxFrameSize: MiB },
+};
+const NO_DATE = { sendDate: false } as http2.ServerStreamResponseOptions;
+
+function answer(stream: http2.ServerHttp2Stream, headers: http2.IncomingHttpHeaders): void {
+  const path = headers[':path'] ?? '';
+  const reply = (body: Buffer | string): void => {
+    if (stream.destroyed) return;
+    stream.respond({ ':status': 200 }, NO_DATE);
+    stream.end(body);
+  };
+  stream.on('error', ignore);
+  if (path === '/code') stream.respond({ ':status': 204 }, NO_DATE);
+  else if (path === '/stall') stream.pause();
+  else if (path === '/stream') countBytes(stream).then((size) => reply(String(size)), ignore);
+  else readBody(stream, (body) => reply(routes[path](body)));
+}
+
+function bodyOf(request: ClientHttp2Stream): Promise<Buffer> {
+  return new Promise((resolve, reject) => readBody(request.on('error', reject), resolve));
+}
+
+function post(session: ClientHttp2Session, path: string, body: Buffer | string): Promise<Buffer> {
+  return bodyOf(session.request({ ':path': path, ':method': 'POST' }).end(body));
+}
+
+function postStream(session: ClientHttp2Session, path: string, source: Source): Promise<number> {
+  const request = session.request({ ':path': path, ':method': 'POST' });
+  return transfer(source, request, bodyOf(request).then(Number));
+}
+
+export const driver = defineDriver<ClientHttp2Session>({
+  serve({ address, tls }) {
+    const server = tls ? http2.createSecureServer({ ...OPTIONS, ...tls }) : http2.createServer(OPTIONS);
+    server.on('session', (session: http2.ServerHttp2Session) => session.setLocalWindowSize(WINDOW));
+    return listen(server.on('stream', answer), address);
+  },
+  async connect(endpoint) {
+    const session = http2.connect(origin('http', endpoint), { ...OPTIONS, ...endpoint.tls });
+    await once(session, 'connect');
+    session.setLocalWindowSize(WINDOW);
+    return session.on('error', ignore);
+  },
+  operations: {
+    heartbeat: (session) =>
+      new Promise((resolve, reject) => session.ping((error, duration) => (error ? reject(error) : resolve(duration)))),
+    code: (session) =>
+      new Promise((resolve, reject) => {
+        const request = session.request({ ':path': '/code' }).on('error', reject);
+        request.on('response', (headers) => resolve(headers[':status'] === 204 ? 0 : headers[':status'])).resume();
+      }),
+    response: (session) => bodyOf(session.request({ ':path': '/response' })).then((body) => body.length),
+    msgpack: (session, order) => post(session, '/msgpack', pack(order)).then((body) => unpack(body)),
+    json: (session, order) => post(session, '/json', JSON.stringify(order)).then((body) => JSON.parse(body.toString())),
+    echo: (session, data) => post(session, '/echo', data),
+    upload: (session, data) => post(session, '/upload', data).then(Number),
+    stream: (session, source) => postStream(session, '/stream', source),
+    files: eachFile((session, file) => postStream(session, '/stream', file)),
+    stall: (session, source) => postStream(session, '/stall', source),
+    close: (session) => new Promise<void>((resolve) => session.close(resolve)),
+  },
+});

@@ -1,0 +1,65 @@
+import type { Driver } from '../driver';
+
+export interface Suite {
+  name: string;
+  about: string;
+  /** Ratios are taken to the best `peer`. A `baseline` shows what the machine can do, and is nobody's rival. */
+  kind: 'sockety' | 'peer' | 'baseline';
+  transport: 'tcp' | 'tls' | 'unix';
+  /** Whether the default run has it. */
+  headline?: boolean;
+  /** A suite against which this one is compared, wherever both ran. */
+  reference?: string;
+  /** Limits the suite to these scenarios. */
+  only?: string[];
+  /** Lazy, so that a worker holds only the library it measures. */
+  load(): Promise<Driver>;
+}
+
+/** The suite on TCP, and its twin on TLS. */
+function withTls(suite: Omit<Suite, 'transport'>): Suite[] {
+  const { name, about, reference } = suite;
+  const secure = { name: `${name}-tls`, about: `${about}, over TLS`, reference: reference && `${reference}-tls` };
+  return [
+    { ...suite, transport: 'tcp' },
+    { ...suite, ...secure, transport: 'tls', headline: false },
+  ];
+}
+
+function peer(name: string, about: string, load: Suite['load']): Suite {
+  return { name, about, kind: 'peer', transport: 'tcp', headline: true, load };
+}
+
+export const suites: Suite[] = [
+  ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),
+  ...withTls(peer('http1', 'node:http driven by autocannon', async () => (await import('./http1.js')).driver)),
+  ...withTls(peer('http2', 'node:http2 on its core API', async () => (await import('./http2.js')).driver)),
+  ...withTls(peer('fastify', 'Fastify called with fetch', async () => (await import('./fastify.js')).driver)),
+  ...withTls(peer('grpc', '@grpc/grpc-js', async () => (await import('./grpc.js')).driver)),
+  peer('moleculer', 'Moleculer on its TCP transporter', async () => (await import('./moleculer.js')).driver),
+  {
+    ...peer('moleculer-json', 'Moleculer with its JSON serializer', async () => (await import('./moleculer.js')).json),
+    headline: false,
+  },
+  {
+    name: 'http1-proxy',
+    about: 'A keep-alive node:http reverse proxy before node:http, driven by autocannon',
+    kind: 'baseline',
+    transport: 'tcp',
+    only: ['json'],
+    load: async () => (await import('./http1.js')).proxied,
+  },
+  ...withTls({
+    name: 'net',
+    about: 'A bare net pipe with the same source and sink',
+    kind: 'baseline',
+    headline: true,
+    load: async () => (await import('./net.js')).driver,
+  }),
+];
+
+export function findSuite(name: string): Suite {
+  const suite = suites.find((candidate) => candidate.name === name);
+  if (!suite) throw new Error(`There is no suite named ${JSON.stringify(name)}`);
+  return suite;
+}

@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createReadStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import type { Readable, Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { Source, SourceFile } from './driver';
+
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+export interface Order {
+  id: number;
+  price: number;
+  quantity: number;
+  customer: string;
+  [field: string]: unknown;
+}
+
+export interface Receipt {
+  id: number;
+  ok: boolean;
+  total: number;
+  customer: string;
+}
+
+export function createOrder(id: number, details: object = { sku: 'SKU-20394', tags: ['gift', 'eu'] }): Order {
+  return { id, price: 19.5, quantity: 3, customer: 'customer@example.com', ...details };
+}
+
+/** What every server does with an order. */
+export function checkout(order: Order): Receipt {
+  return { id: order.id, ok: true, total: order.price * order.quantity, customer: order.customer };
+}
+
+export function isReceiptFor(receipt: Receipt, order: Order): boolean {
+  return receipt.id === order.id && receipt.total === order.price * order.quantity;
+}
+
+/** Random ASCII, because autocannon reads every answer as text. */
+export function createPayload(size: number): Buffer {
+  return Buffer.alloc(size, randomBytes(48 * KiB).toString('base64'));
+}
+
+/** Writes `count` items, waiting whenever the sink is full. */
+export async function pump(sink: Writable, count: number, next: () => unknown): Promise<void> {
+  for (let written = 0; written < count; written++) {
+    if (!sink.write(next())) await once(sink, 'drain');
+  }
+}
+
+export function repeatedChunks(chunkSize: number, count: number): Source {
+  const chunk = createPayload(chunkSize);
+  return { size: chunkSize * count, writeTo: (sink) => pump(sink, count, () => chunk) };
+}
+
+export function memoryFile(name: string, size: number): SourceFile {
+  const content = createPayload(size);
+  return { name, size, content, writeTo: (sink) => pump(sink, 1, () => content) };
+}
+
+export function readFromDisk(path: string): Readable {
+  return createReadStream(path, { highWaterMark: 256 * KiB });
+}
+
+export async function diskFile(path: string, name: string, size: number): Promise<SourceFile> {
+  await writeFile(path, createPayload(size));
+  return { name, size, content: path, writeTo: (sink) => pipeline(readFromDisk(path), sink, { end: false }) };
+}
+
+/** The sink of every streamed scenario: it counts the bytes and drops them. */
+export function countBytes(readable: Readable): Promise<number> {
+  return new Promise((resolve, reject) => {
+    let size = 0;
+    readable.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+    });
+    readable.on('end', () => resolve(size)).on('error', reject);
+  });
+}
+
+export function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Writes the source, ends the sink, and resolves with the server's answer. */
+export async function transfer<Answer>(source: Source, sink: Writable, answer: Promise<Answer>): Promise<Answer> {
+  const [result] = await Promise.all([answer, source.writeTo(sink).then(() => void sink.end())]);
+  return result;
+}
+
+/** For a library with no notion of files: one transfer for each, all at once. */
+export function eachFile<Connection>(
+  send: (connection: Connection, file: SourceFile) => Promise<number>,
+): (connection: Connection, files: SourceFile[]) => Promise<number> {
+  return (connection, files) => Promise.all(files.map((file) => send(connection, file))).then(sum);
+}
