@@ -1,1 +1,12 @@
-export {};
+export { Accumulator, EMPTY } from './accumulator.js';
+export { partName } from './channel.js';
+export * from './constants.js';
+export { Decoder } from './decoder.js';
+export { Encoder, MAX_COPIED } from './encoder.js';
+export { type ExtensionPacket, extensionSize, type Metadata, type PacketOf, type Reason } from './extension.js';
+export { type ControlPacket, type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
+export { createFrameDecoder, type Frame } from './frames.js';
+export { type FileEntry, type Head, headSize, NO_FILES, weighHead } from './head.js';
+export { ProtocolError } from './protocol-error.js';
+export { type Batch, recycle } from './slab-writer.js';
+export { Uuid } from './uuid.js';

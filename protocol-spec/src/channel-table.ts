@@ -1,0 +1,136 @@
+import { OpenMessage, overlongHead, partName, UnfinishedHead } from './channel.js';
+import { MAX_OPEN_WEIGHT, Part } from './constants.js';
+import type { Reason } from './extension.js';
+import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
+import { type Head, weighHead } from './head.js';
+import { ProtocolError } from './protocol-error.js';
+
+/** What holding one early packet costs beside its bytes. */
+const EARLY_OVERHEAD = 128;
+
+/** What each channel of one direction is carrying. A message that is whole at once never enters it. */
+export class ChannelTable<Message> {
+  current = 0;
+  private readonly channels: (UnfinishedHead | OpenMessage<Message> | undefined)[] = [];
+  private unfinishedBytes = 0;
+  private openWeight = 0;
+
+  constructor(
+    private readonly sink: FrameSink<Message>,
+    private readonly limits: DecoderLimits,
+  ) {}
+
+  /** Checks a Message or Response packet of `size` bytes before any of it is read. */
+  expectHead(size: number): void {
+    if (this.channels[this.current] !== undefined) {
+      throw new ProtocolError(`A head arrived on channel ${this.current}, whose last message is unfinished`);
+    }
+    if (size > this.limits.maxHeadSize) throw this.headTooLarge();
+  }
+
+  beginHead(first: number): void {
+    this.channels[this.current] = new UnfinishedHead(first, this.limits.maxFiles);
+  }
+
+  expectContinue(): UnfinishedHead {
+    const state = this.channels[this.current];
+    if (state instanceof UnfinishedHead) return state;
+    throw new ProtocolError(`A Continue packet arrived on channel ${this.current}, which has no unfinished head`);
+  }
+
+  /** `more` says that the packet goes on after these bytes. */
+  headBytes(bytes: Buffer, start: number, end: number, more: boolean): void {
+    const state = this.expectContinue();
+    this.hold(state, end - start);
+    const head = state.append(bytes, start, end);
+    if (head === null) return;
+    if (more) throw overlongHead();
+    this.free(state);
+    this.head(head, state.size, null);
+    for (const { part, bytes } of state.early) {
+      if (bytes === null) this.end(part, false);
+      else this.bytes(part, bytes);
+    }
+  }
+
+  head(head: Head, size: number, payload: Buffer | null): void {
+    const payloadLeft = payload === null ? head.payloadSize : 0;
+    const staysOpen = payloadLeft > 0 || head.hasStream || head.files.length > 0;
+    if (staysOpen && this.openWeight >= MAX_OPEN_WEIGHT) {
+      throw new ProtocolError(`The heads of unfinished messages weigh over ${MAX_OPEN_WEIGHT} bytes`, 'LIMIT_EXCEEDED');
+    }
+    const message = this.sink.head(head, payload, this.current);
+    if (!staysOpen) return;
+    const open = new OpenMessage(message, weighHead(size, head.files.length), head, payloadLeft);
+    this.openWeight += open.weight;
+    this.channels[this.current] = open;
+  }
+
+  /** Checks a body packet of `size` bytes before any of it is read. */
+  expectBytes(part: number, size: number): void {
+    if (size === 0) {
+      this.sink.noise(Noise.Idle);
+      return;
+    }
+    const state = this.carrying(part);
+    if (state instanceof UnfinishedHead) return;
+    state.expect(part, size);
+    if (size === 1 && state.remaining(part) > 1) this.sink.noise(Noise.Trickle);
+  }
+
+  bytes(part: number, bytes: Buffer): void {
+    const state = this.carrying(part);
+    if (state instanceof UnfinishedHead) {
+      this.hold(state, bytes.length + EARLY_OVERHEAD);
+      state.early.push({ part, bytes: Buffer.from(bytes) });
+      return;
+    }
+    const left = state.take(part, bytes.length);
+    this.sink.bytes(state.message, part, bytes);
+    if (left === 0 && part === Part.Payload) this.end(part, false);
+  }
+
+  end(part: number, cut: boolean): void {
+    const state = this.carrying(part);
+    if (state instanceof UnfinishedHead) {
+      if (cut) throw new ProtocolError('A Cut packet arrived before the end of its head');
+      this.hold(state, EARLY_OVERHEAD);
+      state.early.push({ part, bytes: null });
+      return;
+    }
+    state.end(part, cut);
+    if (state.finished) this.free(state);
+    this.sink.end(state.message, part, cut);
+  }
+
+  abort(reason: Reason | null): void {
+    const state = this.channels[this.current];
+    this.sink.noise(state === undefined ? Noise.Idle : Noise.Churn);
+    if (state !== undefined) this.free(state);
+    if (state instanceof OpenMessage) this.sink.abort(state.message, reason);
+  }
+
+  private carrying(part: number): UnfinishedHead | OpenMessage<Message> {
+    const state = this.channels[this.current];
+    if (state !== undefined) return state;
+    throw new ProtocolError(
+      `A packet for ${partName(part)} arrived on channel ${this.current}, which carries no message`,
+    );
+  }
+
+  private hold(state: UnfinishedHead, size: number): void {
+    state.held += size;
+    this.unfinishedBytes += size;
+    if (this.unfinishedBytes > this.limits.maxHeadSize) throw this.headTooLarge();
+  }
+
+  private free(state: UnfinishedHead | OpenMessage<Message>): void {
+    if (state instanceof UnfinishedHead) this.unfinishedBytes -= state.held;
+    else this.openWeight -= state.weight;
+    this.channels[this.current] = undefined;
+  }
+
+  private headTooLarge(): ProtocolError {
+    return new ProtocolError(`The peer's heads exceed maxHeadSize, ${this.limits.maxHeadSize} bytes`, 'LIMIT_EXCEEDED');
+  }
+}

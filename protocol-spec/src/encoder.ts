@@ -1,0 +1,131 @@
+import { EXTENDED_OPENING, PacketType, Part } from './constants.js';
+import { DEADLINE_KIND, type ExtensionPacket, extensionSize, writeExtension } from './extension.js';
+import { type Head, headFlags, headPacket, headSize, writeHead } from './head.js';
+import { lengthWidth, writeInt32, writeUint } from './integers.js';
+import { writeHeader } from './opening.js';
+import { SlabWriter } from './slab-writer.js';
+import { UUID_SIZE, type Uuid } from './uuid.js';
+
+/** A first byte, a length and a file index. */
+const MAX_PREFIX = 8;
+
+/** Longer bodies go to the socket by reference, and must not change until their batch has left. */
+export const MAX_COPIED = 16 * 1024;
+
+const indexWidth = (index: number): number => (index === 0 ? 0 : lengthWidth(index));
+
+/** Writes packets. It does no I/O and keeps no state but the current channel: `take()` gives the bytes. */
+export class Encoder extends SlabWriter {
+  private channel = 0;
+
+  /** The connection header of a peer that speaks only the base protocol. */
+  header(channels: number): void {
+    const slab = this.reserve(3);
+    this.at = writeHeader(slab, this.at, channels);
+  }
+
+  extendedOpening(): void {
+    for (const byte of EXTENDED_OPENING) this.byte(byte);
+  }
+
+  /** Writes nothing if the channel is already the current one. */
+  switchTo(channel: number): void {
+    if (channel === this.channel) return;
+    this.channel = channel;
+    this.twelveBits(PacketType.SwitchShort, PacketType.SwitchLong, channel);
+  }
+
+  head(head: Head): void {
+    const flags = headFlags(head);
+    const size = headSize(head, flags);
+    const slab = this.prefix(headPacket(head), size, size);
+    this.at = writeHead(slab, this.at, head, flags);
+  }
+
+  /** Writes a head in packets of at most `packetSize` bytes: the first as usual, then Continue. */
+  headInPieces(head: Head, packetSize: number): void {
+    const bytes = Buffer.allocUnsafe(headSize(head));
+    writeHead(bytes, 0, head, headFlags(head));
+    for (let at = 0; at < bytes.length; at += packetSize) {
+      this.body(at === 0 ? headPacket(head) : PacketType.Continue, 0, bytes.subarray(at, at + packetSize));
+    }
+  }
+
+  /** A Data, Stream or File packet. */
+  bytes(part: number, bytes: Uint8Array): void {
+    if (part >= Part.FirstFile) this.body(PacketType.File, part - Part.FirstFile, bytes);
+    else this.body(part === Part.Payload ? PacketType.Data : PacketType.Stream, 0, bytes);
+  }
+
+  /** A StreamEnd or FileEnd packet. A payload ends with its last byte, so nothing is written for it. */
+  end(part: number): void {
+    if (part === Part.Stream) this.byte(PacketType.StreamEnd);
+    if (part < Part.FirstFile) return;
+    const index = part - Part.FirstFile;
+    this.byte(PacketType.FileEnd | indexWidth(index));
+    const slab = this.reserve(3);
+    this.at = writeUint(slab, this.at, indexWidth(index), index);
+  }
+
+  fastReply(id: Uuid, code: number): void {
+    this.twelveBits(PacketType.FastReplyShort, PacketType.FastReplyLong, code);
+    const slab = this.reserve(UUID_SIZE);
+    this.at = id.write(slab, this.at);
+  }
+
+  abort(): void {
+    this.byte(PacketType.Abort);
+  }
+
+  heartbeat(): void {
+    this.byte(PacketType.Heartbeat);
+  }
+
+  goAway(): void {
+    this.byte(PacketType.GoAway);
+  }
+
+  /** The milliseconds, a u32, that remain for the next head's exchange. */
+  deadline(remaining: number): void {
+    const slab = this.prefix(PacketType.Extension, 5, 5);
+    slab[this.at] = DEADLINE_KIND;
+    writeInt32(slab, this.at + 1, remaining);
+    this.at += 5;
+  }
+
+  /** The packet must be within MAX_EXTENSION_SIZE. */
+  extension(packet: ExtensionPacket): void {
+    const size = extensionSize(packet);
+    const slab = this.prefix(PacketType.Extension, size, size);
+    this.at = writeExtension(slab, this.at, packet);
+  }
+
+  private byte(value: number): void {
+    const slab = this.reserve(1);
+    slab[this.at++] = value;
+  }
+
+  private twelveBits(short: PacketType, long: PacketType, value: number): void {
+    if (value > 15) this.byte(long | (value >> 8));
+    this.byte(value > 15 ? value : short | value);
+  }
+
+  /** Writes a first byte and a length, and leaves `room` bytes free after them. */
+  private prefix(first: number, length: number, room: number): Buffer {
+    const slab = this.reserve(MAX_PREFIX + room);
+    const width = lengthWidth(length);
+    slab[this.at] = first | ((width - 1) << 2);
+    this.at = writeUint(slab, this.at + 1, width, length);
+    return slab;
+  }
+
+  private body(first: number, index: number, bytes: Uint8Array): void {
+    const copied = bytes.length <= MAX_COPIED;
+    const slab = this.prefix(first | indexWidth(index), bytes.length, copied ? bytes.length : 0);
+    if (index > 0) this.at = writeUint(slab, this.at, indexWidth(index), index);
+    if (copied) {
+      slab.set(bytes, this.at);
+      this.at += bytes.length;
+    } else this.attach(bytes);
+  }
+}

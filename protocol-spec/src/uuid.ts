@@ -1,0 +1,84 @@
+import { randomFillSync } from 'node:crypto';
+import { parse, stringify } from 'uuid';
+import { readInt32, writeInt32 } from './integers.js';
+
+export const UUID_SIZE = 16;
+
+const VERSION_MASK = 0xf00000;
+const VERSION_4 = 0x400000;
+const VARIANT_MASK = 0xc0;
+const VARIANT = 0x80;
+
+// One call to the system's generator serves a thousand ids.
+const entropy = new Int32Array(4096);
+let entropyUsed = entropy.length;
+
+/** The id of a message or response. It prints and serialises as a UUID. */
+export class Uuid {
+  /** The sixteen bytes as four little-endian words, so that no buffer or string is made for an id. */
+  constructor(
+    readonly a: number,
+    readonly b: number,
+    readonly c: number,
+    readonly d: number,
+  ) {}
+
+  /** A new version 4 id. */
+  static random(): Uuid {
+    if (entropyUsed === entropy.length) {
+      randomFillSync(entropy);
+      entropyUsed = 0;
+    }
+    const at = entropyUsed;
+    entropyUsed += 4;
+    return new Uuid(
+      entropy[at],
+      (entropy[at + 1] & ~VERSION_MASK) | VERSION_4,
+      (entropy[at + 2] & ~VARIANT_MASK) | VARIANT,
+      entropy[at + 3],
+    );
+  }
+
+  /** Throws a TypeError if the text is not a UUID. */
+  static parse(text: string): Uuid {
+    return Uuid.read(parse(text), 0);
+  }
+
+  static read(bytes: Uint8Array, at: number): Uuid {
+    return new Uuid(
+      readInt32(bytes, at),
+      readInt32(bytes, at + 4),
+      readInt32(bytes, at + 8),
+      readInt32(bytes, at + 12),
+    );
+  }
+
+  write(bytes: Uint8Array, at: number): number {
+    writeInt32(bytes, at, this.a);
+    writeInt32(bytes, at + 4, this.b);
+    writeInt32(bytes, at + 8, this.c);
+    writeInt32(bytes, at + 12, this.d);
+    return at + UUID_SIZE;
+  }
+
+  equals(other: Uuid): boolean {
+    return this.a === other.a && this.b === other.b && this.c === other.c && this.d === other.d;
+  }
+
+  /** An id from a peer that is not a version 4 UUID prints as 32 hex digits. */
+  toString(): string {
+    const bytes = Buffer.allocUnsafe(UUID_SIZE);
+    this.write(bytes, 0);
+    const isVersion4 = (this.b & VERSION_MASK) === VERSION_4 && (this.c & VARIANT_MASK) === VARIANT;
+    return isVersion4 ? stringify(bytes) : bytes.toString('hex');
+  }
+
+  toJSON(): string {
+    return this.toString();
+  }
+
+  /** @internal */
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.toString();
+  }
+}
