@@ -1,0 +1,98 @@
+import { EMPTY, type Reason } from './protocol.js';
+import { decodeMsgpack, encodeMsgpack } from './support/msgpack.js';
+
+/** The stable codes of `SocketyError`. docs/guarantees.md says when each occurs. */
+export type ErrorCode =
+  | 'TIMEOUT'
+  | 'CANCELLED'
+  | 'CONNECTION_FAILED'
+  | 'CONNECTION_CLOSED'
+  | 'PROTOCOL_ERROR'
+  | 'LIMIT_EXCEEDED'
+  | 'UNAUTHORIZED'
+  | 'UNSUPPORTED'
+  | 'UNAVAILABLE'
+  | 'ABORTED'
+  | 'DISCARDED'
+  | 'SOURCE_FAILED'
+  | 'BAD_PAYLOAD'
+  | 'BAD_FILE_NAME'
+  | 'FILE_EXISTS'
+  | 'SAVE_FAILED'
+  | 'MISUSE'
+  | 'REJECTED'
+  | 'NOT_IMPLEMENTED'
+  | 'BAD_REQUEST'
+  | 'INTERNAL_ERROR';
+
+export interface SocketyErrorOptions {
+  readonly cause?: unknown;
+  /** Defaults to true, the safe assumption. */
+  readonly maybeHandled?: boolean;
+}
+
+/** Every failure of the library. */
+export class SocketyError extends Error {
+  /** One of `ErrorCode`, or in a `RemoteError` whatever the application chose. */
+  readonly code: ErrorCode | (string & Record<never, never>);
+  /** False only if the peer is known never to have handled the request, which is then safe to send again. */
+  readonly maybeHandled: boolean;
+
+  constructor(code: ErrorCode, message: string, { cause, maybeHandled = true }: SocketyErrorOptions = {}) {
+    super(message, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.maybeHandled = maybeHandled;
+  }
+}
+
+/** An error meant for the caller. Thrown in a handler, it arrives with its code, message and details. */
+export class RemoteError<Details = unknown> extends SocketyError {
+  declare readonly details: Details | undefined;
+
+  constructor(code: string, message: string, details?: Details) {
+    super(code as ErrorCode, message);
+    if (details !== undefined) this.details = details;
+  }
+}
+
+SocketyError.prototype.name = 'SocketyError';
+RemoteError.prototype.name = 'RemoteError';
+
+/** @internal */
+export function misuse(message: string, cause?: unknown): SocketyError {
+  return new SocketyError('MISUSE', message, { cause, maybeHandled: false });
+}
+
+/** @internal The same failure, for a request that never reached a handler. */
+export function unhandled(error: SocketyError): SocketyError {
+  if (!error.maybeHandled || error instanceof RemoteError) return error;
+  return new SocketyError(error.code as ErrorCode, error.message, { cause: error.cause, maybeHandled: false });
+}
+
+/** @internal */
+export function describe(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** @internal What the peer is told of an error: never its cause or its stack. Throws if the details cannot be sent. */
+export function toReason(error: SocketyError): Reason {
+  const application = error instanceof RemoteError;
+  return {
+    application,
+    unhandled: !error.maybeHandled,
+    code: String(error.code),
+    message: error.message,
+    details: application && error.details !== undefined ? encodeMsgpack(error.details) : EMPTY,
+  };
+}
+
+/** @internal */
+export function fromReason({ application, unhandled, code, message, details }: Reason): SocketyError {
+  if (!application)
+    return new SocketyError(code as ErrorCode, `The peer says: ${message}`, { maybeHandled: !unhandled });
+  try {
+    return new RemoteError(code, message, details.length > 0 ? decodeMsgpack(details) : undefined);
+  } catch (cause) {
+    return new SocketyError('BAD_PAYLOAD', `The details of the peer's ${code} error are not MessagePack`, { cause });
+  }
+}

@@ -1,0 +1,63 @@
+import { stat } from 'node:fs/promises';
+import { basename, resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import { describe, misuse, SocketyError, unhandled } from '../errors.js';
+import { MAX_BODY_SIZE } from '../protocol.js';
+import type { Body } from '../session/content.js';
+import { fileNameFault } from '../session/file-name.js';
+import { ignore } from '../support/deferred.js';
+import { DiskSource } from './disk-source.js';
+import { ReadableSource } from './readable-source.js';
+
+/** A file to send. Given as a draft's `data`, its bytes are streamed as the payload. */
+export class FileTransfer {
+  /** @internal */
+  readonly body: Body;
+
+  private constructor(
+    readonly name: string,
+    readonly size: number,
+    body: unknown,
+  ) {
+    if (typeof name !== 'string') throw misuse('A file needs a name, such as "report.pdf"');
+    const fault = fileNameFault(name);
+    if (fault !== null) throw unhandled(fault);
+    this.body = body as Body;
+  }
+
+  /** Bytes in memory. They are not copied, so leave them unchanged until they are sent. */
+  static buffer(bytes: Uint8Array | string, name: string): FileTransfer {
+    const body = typeof bytes === 'string' ? Buffer.from(bytes) : bytes;
+    if (!(body instanceof Uint8Array)) throw misuse('FileTransfer.buffer() takes a Buffer, a Uint8Array or a string');
+    return new FileTransfer(name, body.length, body);
+  }
+
+  /** A file on disk. It is measured now and read each time it is sent. */
+  static async fs(path: string, name: string = basename(path)): Promise<FileTransfer> {
+    const absolute = resolve(path);
+    const stats = await stat(absolute).catch((cause: unknown) => {
+      throw new SocketyError('SOURCE_FAILED', `The file cannot be sent: ${describe(cause)}`, {
+        cause,
+        maybeHandled: false,
+      });
+    });
+    if (!stats.isFile()) throw misuse(`${JSON.stringify(path)} is not a regular file`);
+    const declared = { size: stats.size, ino: stats.ino };
+    return new FileTransfer(name, stats.size, () => new DiskSource(absolute, name, declared));
+  }
+
+  /** A Readable of exactly `size` bytes. It can be sent once. */
+  static stream(readable: Readable, size: number, name: string): FileTransfer {
+    if (typeof readable?.pipe !== 'function')
+      throw misuse('FileTransfer.stream() takes a Readable, its size and a name');
+    if (!Number.isInteger(size) || size < 0 || size > MAX_BODY_SIZE) throw misuse(`${size} is not a size in bytes`);
+    // An error before its turn is found when it is read.
+    readable.on('error', ignore);
+    let unsent: Readable | null = readable;
+    return new FileTransfer(name, size, () => {
+      const source = new ReadableSource(unsent, size, name);
+      unsent = null;
+      return source;
+    });
+  }
+}

@@ -1,0 +1,104 @@
+import { misuse } from '../errors.js';
+import { EMPTY, MAX_BODY_SIZE, MAX_NAME_SIZE, NO_FILES } from '../protocol.js';
+import type { Body, Content, FileContent } from '../session/content.js';
+import { FileTransfer } from './file-transfer.js';
+
+/** A payload as it is given: bytes, text, or a `FileTransfer` to stream it from. */
+export type Data = Uint8Array | string | FileTransfer;
+
+export type Kind = 'message' | 'response';
+
+/** A message or response, ready to be sent any number of times. Make one by calling a draft. */
+export class Outgoing<K extends Kind = 'message', HasStream extends boolean = boolean> {
+  readonly kind: K;
+  /** Empty in a response. */
+  readonly action: string;
+  readonly hasStream: HasStream;
+  /** @internal */
+  readonly actionSize: number;
+  /** @internal */
+  readonly payload: Body;
+  /** @internal */
+  readonly payloadSize: number;
+  /** @internal */
+  readonly files: readonly FileContent[];
+
+  /** @internal */
+  constructor(
+    kind: K,
+    action: string,
+    actionSize: number,
+    data: Uint8Array | FileTransfer,
+    files: readonly FileContent[],
+    hasStream: HasStream,
+  ) {
+    this.kind = kind;
+    this.action = action;
+    this.actionSize = actionSize;
+    this.payload = data instanceof FileTransfer ? data.body : data;
+    this.payloadSize = data instanceof FileTransfer ? data.size : data.length;
+    this.files = files;
+    this.hasStream = hasStream;
+  }
+}
+
+/** @internal */
+export function measureAction(action: string): number {
+  if (typeof action !== 'string') throw misuse(`An action is a string, not ${typeof action}`);
+  const size = Buffer.byteLength(action);
+  if (size > MAX_NAME_SIZE) throw misuse(`An action may take ${MAX_NAME_SIZE} bytes; this one takes ${size}`);
+  return size;
+}
+
+/** @internal */
+export function checkData(data: unknown): Uint8Array | FileTransfer {
+  if (data instanceof Uint8Array || data instanceof FileTransfer) return data;
+  if (typeof data === 'string') return Buffer.from(data);
+  throw misuse(
+    'data must be a Buffer, a Uint8Array or a string; to send other values, use a draft with .msgpack() or .json()',
+  );
+}
+
+/** @internal */
+export function checkFiles(files: unknown): readonly FileContent[] {
+  if (!Array.isArray(files) || !files.every((file) => file instanceof FileTransfer)) {
+    throw misuse('files must be an array of FileTransfer; note that FileTransfer.fs() has to be awaited');
+  }
+  if (files.reduce((total, file) => total + file.size, 0) > MAX_BODY_SIZE)
+    throw misuse('The files add up to over 256 TiB');
+  return files.length === 0 ? NO_FILES : [...files];
+}
+
+/** @internal */
+export function checkMessage(outgoing: unknown): Content {
+  if (outgoing instanceof Outgoing && outgoing.kind === 'message') return outgoing;
+  if (typeof outgoing === 'function') throw uncalledDraft();
+  if (outgoing instanceof Outgoing)
+    throw misuse('A ResponseDraft is for message.respond(); to send, use Draft.for(action)');
+  throw misuse("Make the message with a draft, as in Draft.for('ping')()");
+}
+
+/** @internal */
+export function checkResponse(response: unknown, hasStream: boolean): Content {
+  if (response instanceof Outgoing) {
+    if (response.kind === 'response') return response;
+    throw misuse('Draft.for() makes messages; to respond, use new ResponseDraft()');
+  }
+  if (typeof response === 'function') throw uncalledDraft();
+  if (
+    typeof response !== 'object' ||
+    response === null ||
+    response instanceof Uint8Array ||
+    Object.keys(response).some(isUnknownPart)
+  ) {
+    throw misuse('respond() takes { data, files } or a called ResponseDraft');
+  }
+  const { data = EMPTY, files = NO_FILES } = response as { data?: unknown; files?: unknown };
+  return new Outgoing('response', '', 0, checkData(data), checkFiles(files), hasStream);
+}
+
+const isUnknownPart = (name: string): boolean => name !== 'data' && name !== 'files';
+
+function uncalledDraft(): Error {
+  return misuse('A draft has to be called to make a message: draft(), or draft({ data, files })');
+}

@@ -1,0 +1,126 @@
+import { misuse, SocketyError } from '../errors.js';
+import { Uuid } from '../protocol.js';
+import { Call, type Caller, Interest, type Received } from '../session/call.js';
+import type { Content } from '../session/content.js';
+import type { Session } from '../session/session.js';
+import { Bell } from '../support/bell.js';
+import { Deferred } from '../support/deferred.js';
+import type { Connection } from './connection.js';
+import { Response } from './incoming.js';
+import { annotationsOf, type MetadataOptions, type Sending, Sent } from './sending.js';
+
+export interface SendOptions extends MetadataOptions {
+  /** Milliseconds for the whole exchange, streams included. It replaces `replyTimeout`; `Infinity` waits for ever. */
+  readonly timeout?: number;
+  readonly signal?: AbortSignal;
+  /** The message's id, to keep it across a retry on another connection. By default a new one. */
+  readonly id?: Uuid;
+}
+
+/** A message that expects a reply. */
+export interface Request<HasStream extends boolean = boolean> extends Sending<HasStream> {
+  /** The first reply: a number for a fast reply, else a `Response`. */
+  response(): Promise<Response | number>;
+  /** Every reply, until a fast reply or an error. Leaving the loop cancels what is to come. */
+  responses(): AsyncIterableIterator<Response | number>;
+  /** Gives up: what is pending here fails with `CANCELLED`, and the handler's `message.signal` aborts. */
+  cancel(cause?: unknown): void;
+}
+
+/** @internal Makes a call, to be sent with `dispatch` once it has its stream and its caller. */
+export function createCall(session: Session, content: Content, expectsReply: boolean, options?: SendOptions): Call {
+  const call = new Call(session, content, options?.id ?? Uuid.random(), expectsReply);
+  if (options === undefined) return call;
+  const { timeout, signal } = options;
+  if (timeout !== undefined && (typeof timeout !== 'number' || Number.isNaN(timeout))) {
+    throw misuse(`timeout is a number of milliseconds, not ${String(timeout)}`);
+  }
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function')
+    throw misuse('signal must be an AbortSignal');
+  call.annotations = annotationsOf(options);
+  call.limit(timeout, signal);
+  return call;
+}
+
+/** @internal */
+export class CallRequest extends Sent<Call> implements Request, Caller {
+  private firstReply: Response | number | null = null;
+  private first: Deferred<Response | number> | null = null;
+  private firstSettled = false;
+  private replies: AsyncIterableIterator<Response | number> | null = null;
+  private changed: Bell | null = null;
+
+  constructor(
+    private readonly connection: Connection,
+    call: Call,
+  ) {
+    super(call);
+    call.caller = this;
+  }
+
+  response(): Promise<Response | number> {
+    if (this.first === null) {
+      this.first = new Deferred();
+      this.departure.ask(Interest.First);
+      this.onChange();
+    }
+    return this.first.promise;
+  }
+
+  responses(): AsyncIterableIterator<Response | number> {
+    this.departure.ask(Interest.All);
+    this.replies ??= this.iterate();
+    return this.replies;
+  }
+
+  cancel(cause?: unknown): void {
+    this.departure.fail(new SocketyError('CANCELLED', 'The request was cancelled', { cause }));
+  }
+
+  onChange(): void {
+    const { first, departure: call } = this;
+    this.changed?.ring();
+    if (first === null || this.firstSettled) return;
+    if (call.first !== null) first.resolve(this.wrapFirst(call.first));
+    else if (call.failure !== null) first.reject(call.failure);
+    else return;
+    this.firstSettled = true;
+  }
+
+  private wrap(reply: Received): Response | number {
+    return typeof reply === 'number' ? reply : new Response(this.connection, reply);
+  }
+
+  private wrapFirst(reply: Received): Response | number {
+    this.firstReply ??= this.wrap(reply);
+    return this.firstReply;
+  }
+
+  private iterate(): AsyncIterableIterator<Response | number> {
+    const changed = new Bell();
+    this.changed = changed;
+    const replies = this.generate(changed);
+    const end = replies.return.bind(replies);
+    // A generator's own `return` would queue behind a `next` that waits for a reply.
+    replies.return = (value) => {
+      this.departure.leave();
+      changed.ring();
+      return end(value);
+    };
+    return replies;
+  }
+
+  private async *generate(changed: Bell): AsyncGenerator<Response | number, void, undefined> {
+    const call = this.departure;
+    for (let started = false; ; ) {
+      const reply: Received | null | undefined = started ? call.takeLater() : call.first;
+      if (reply !== null && reply !== undefined) {
+        yield started ? this.wrap(reply) : this.wrapFirst(reply);
+        if (typeof reply === 'number') return;
+        started = true;
+      } else if (call.failure !== null) throw call.failure;
+      else if (!call.listening) return;
+      else await changed.wait();
+    }
+  }
+}

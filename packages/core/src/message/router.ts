@@ -1,0 +1,189 @@
+import { FastReply } from '../protocol.js';
+import { isPromiseLike } from '../support/deferred.js';
+import type { Message } from './message.js';
+import { hasParameters, Pattern } from './pattern.js';
+import { checkCode } from './reply-codes.js';
+
+/** Returns a fast-reply code or nothing, at once or in a promise. Other results are ignored. */
+export type Step = (message: Message) => unknown;
+export type ErrorStep = (message: Message, error: Error) => unknown;
+/** Runs around the steps after it. `next()` runs them, and resolves with their fast-reply code, if they returned one. */
+export type Middleware = (message: Message, next: () => Promise<number | undefined>) => unknown;
+
+/** The result of a chain in which no action matched. */
+const UNMATCHED = Symbol('unmatched');
+
+type Stage =
+  | { readonly kind: 'use'; readonly step: Step }
+  | { readonly kind: 'wrap'; readonly middleware: Middleware }
+  | { readonly kind: 'pattern'; readonly pattern: Pattern; readonly step: Step }
+  | { readonly kind: 'mount'; readonly prefix: string; readonly pattern: Pattern | null; readonly router: Router };
+
+/** An action with no parameters. It runs after the `after` stages that were added before it. */
+interface Exact {
+  readonly step: Step;
+  readonly after: number;
+}
+
+function replyWith(message: Message, result: unknown): void {
+  if (typeof result === 'number' && !message.replied) message.arrival.fastReply(checkCode(result));
+}
+
+function finish(message: Message, result: unknown): void {
+  try {
+    replyWith(message, result === UNMATCHED ? FastReply.NotImplemented : result);
+  } catch (error) {
+    message.onUncaught(error);
+  }
+  message.arrival.discardUnread('when its handler ended');
+}
+
+function finishWithError(message: Message, error: unknown): void {
+  message.onUncaught(error);
+  finish(message, undefined);
+}
+
+/** The chain behind a MessageHandler. Exact names are looked up, so their number costs nothing. */
+export class Router {
+  private readonly stages: Stage[] = [];
+  private readonly exact = new Map<string, Exact>();
+  private readonly errorSteps: ErrorStep[] = [];
+  private readonly names = new Set<string>();
+
+  get actions(): string[] {
+    const mounted = this.stages.flatMap((stage) =>
+      stage.kind === 'mount' ? stage.router.actions.map((name) => stage.prefix + name) : [],
+    );
+    return [...this.names, ...mounted];
+  }
+
+  addStep(step: Step): void {
+    this.stages.push({ kind: 'use', step });
+  }
+
+  addMiddleware(middleware: Middleware): void {
+    this.stages.push({ kind: 'wrap', middleware });
+  }
+
+  addErrorStep(step: ErrorStep): void {
+    this.errorSteps.push(step);
+  }
+
+  addAction(name: string, step: Step): void {
+    if (hasParameters(name)) this.stages.push({ kind: 'pattern', pattern: new Pattern(name), step });
+    else if (!this.exact.has(name)) this.exact.set(name, { step, after: this.stages.length });
+    this.names.add(name);
+  }
+
+  /** A prefix ends at a slash, unless it ends in a separator of its own, as `users.` and `users:` do. */
+  mount(prefix: string, router: Router): void {
+    const literal = prefix === '' || /[.:]$/.test(prefix);
+    const segments = prefix.replace(/\/$/, '');
+    const pattern = literal ? null : new Pattern(segments);
+    this.stages.push({ kind: 'mount', prefix: literal ? prefix : `${segments}/`, pattern, router });
+  }
+
+  handle(message: Message): void {
+    let result: unknown;
+    try {
+      result = this.run(message, message.action);
+    } catch (error) {
+      finishWithError(message, error);
+      return;
+    }
+    if (!isPromiseLike(result)) {
+      finish(message, result);
+      return;
+    }
+    const exchange = message.arrival;
+    exchange.hold();
+    result.then(
+      (value) => {
+        finish(message, value);
+        exchange.release();
+      },
+      (error: unknown) => {
+        finishWithError(message, error);
+        exchange.release();
+      },
+    );
+  }
+
+  /** Returns what the step that ended the chain returned, or UNMATCHED, or a promise of either. */
+  private run(message: Message, action: string): unknown {
+    if (this.errorSteps.length === 0) return this.runFrom(0, message, action);
+    try {
+      const result = this.runFrom(0, message, action);
+      return isPromiseLike(result) ? result.then(undefined, (error) => this.recover(message, error)) : result;
+    } catch (error) {
+      return this.recover(message, error);
+    }
+  }
+
+  private runFrom(start: number, message: Message, action: string): unknown {
+    const exact = this.exact.get(action);
+    const end = exact === undefined ? this.stages.length : exact.after;
+    for (let i = start; i < end; i++) {
+      const stage = this.stages[i];
+      if (stage.kind === 'wrap') return this.wrap(stage.middleware, i + 1, message, action);
+      const result = this.runStage(stage, message, action);
+      if (isPromiseLike(result)) {
+        return result.then((value) => (goesOn(stage, message, value) ? this.runFrom(i + 1, message, action) : value));
+      }
+      if (!goesOn(stage, message, result)) return result;
+    }
+    return exact === undefined ? UNMATCHED : exact.step(message);
+  }
+
+  private runStage(stage: Exclude<Stage, { kind: 'wrap' }>, message: Message, action: string): unknown {
+    if (stage.kind === 'use') return stage.step(message);
+    if (stage.kind === 'mount' && stage.pattern === null) {
+      return action.startsWith(stage.prefix) ? stage.router.run(message, action.slice(stage.prefix.length)) : UNMATCHED;
+    }
+    const inherited = message.params;
+    const match = stage.pattern?.match(action, inherited) ?? null;
+    if (match === null || (stage.kind === 'pattern' && match.rest !== null)) return UNMATCHED;
+    message.params = match.params;
+    if (stage.kind === 'pattern') return stage.step(message);
+    const leave = (result: unknown): unknown => {
+      if (result === UNMATCHED) message.params = inherited;
+      return result;
+    };
+    const result = stage.router.run(message, match.rest ?? '');
+    return isPromiseLike(result) ? result.then(leave) : leave(result);
+  }
+
+  private async wrap(middleware: Middleware, start: number, message: Message, action: string): Promise<unknown> {
+    let inner: unknown;
+    const outer = await middleware(message, async () => {
+      inner = await this.runFrom(start, message, action);
+      return inner === UNMATCHED ? FastReply.NotImplemented : typeof inner === 'number' ? inner : undefined;
+    });
+    const overrides = typeof outer === 'number' && !(inner === UNMATCHED && outer === FastReply.NotImplemented);
+    return overrides ? outer : inner;
+  }
+
+  /** Error steps run in order until one replies. One that throws passes its own error on. */
+  private async recover(message: Message, thrown: unknown): Promise<void> {
+    let error = thrown;
+    let taken = false;
+    const { replied } = message;
+    for (const step of this.errorSteps) {
+      try {
+        const code = await step(message, error as Error);
+        if (typeof code === 'number' && !message.arrival.concluded) message.arrival.fastReply(checkCode(code));
+        taken = true;
+        if (message.arrival.concluded || message.replied !== replied) return;
+      } catch (next) {
+        error = next;
+        taken = false;
+      }
+    }
+    if (!taken) throw error;
+    message.answerError(error);
+  }
+}
+
+function goesOn(stage: Stage, message: Message, result: unknown): boolean {
+  return stage.kind === 'use' ? typeof result !== 'number' && !message.replied : result === UNMATCHED;
+}

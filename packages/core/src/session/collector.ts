@@ -1,0 +1,86 @@
+import { SocketyError } from '../errors.js';
+import { ChunkBuffer } from '../support/chunk-buffer.js';
+import { Deferred } from '../support/deferred.js';
+import type { InPart, PartReader } from './in-part.js';
+
+/** In payloads of the largest size: once this much is half collected, only the oldest collector goes on. */
+const SOFT_LIMIT = 4;
+/** A base peer cannot be made to finish one payload first. Past this, the payload that is arriving fails. */
+const HARD_LIMIT = 16;
+const MIN_LIMIT_UNIT = 16 * 1024 * 1024;
+
+/** The payloads that one connection is collecting in memory, oldest first. */
+export class Collectors {
+  readonly all = new Set<Collector>();
+  readonly paused = new Set<Collector>();
+  bytes = 0;
+  readonly unit: number;
+
+  constructor(maxPayloadSize: number) {
+    this.unit = Math.max(maxPayloadSize, MIN_LIMIT_UNIT);
+  }
+
+  get oldest(): Collector | undefined {
+    return this.all.values().next().value;
+  }
+}
+
+/** Reads a whole payload into one buffer. */
+export class Collector implements PartReader {
+  readonly begun = true;
+  private readonly result = new Deferred<Buffer>();
+  private readonly chunks = new ChunkBuffer();
+
+  constructor(
+    private readonly part: InPart,
+    private readonly group: Collectors,
+  ) {}
+
+  start(): Promise<Buffer> {
+    this.group.all.add(this);
+    this.part.reader = this;
+    this.part.read();
+    return this.result.promise;
+  }
+
+  onBytes(bytes: Buffer): boolean {
+    const { group, part } = this;
+    this.chunks.push(bytes);
+    group.bytes += bytes.length;
+    if (group.bytes <= SOFT_LIMIT * group.unit || group.oldest === this || this.chunks.size === part.size) return true;
+    if (part.arrival.session.extended) {
+      group.paused.add(this);
+      return false;
+    }
+    if (group.bytes <= HARD_LIMIT * group.unit) return true;
+    part.discard(new SocketyError('LIMIT_EXCEEDED', `Unfinished payloads exceed ${HARD_LIMIT} times maxPayloadSize`));
+    return false;
+  }
+
+  onEnd(): void {
+    const chunks = this.leave();
+    this.result.resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks, this.part.size));
+  }
+
+  onFail(error: SocketyError): void {
+    this.leave();
+    this.result.reject(error);
+  }
+
+  private leave(): Buffer[] {
+    const { group } = this;
+    group.bytes -= this.chunks.size;
+    group.all.delete(this);
+    group.paused.delete(this);
+    if (group.paused.size > 0) queueMicrotask(() => this.resumeOthers());
+    return this.chunks.takeAll();
+  }
+
+  private resumeOthers(): void {
+    const { group } = this;
+    for (const other of [...group.paused]) {
+      if (group.bytes > SOFT_LIMIT * group.unit && other !== group.oldest) continue;
+      if (group.paused.delete(other)) other.part.read();
+    }
+  }
+}

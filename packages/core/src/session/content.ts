@@ -1,0 +1,35 @@
+import type { SocketyError } from '../errors.js';
+import type { FileEntry } from '../protocol.js';
+
+/** The next bytes of a part. */
+export interface Piece {
+  readonly chunks: readonly Uint8Array[];
+  readonly last: boolean;
+}
+
+/** Supplies the bytes of one part of one message. A sized source gives exactly its size or rejects. */
+export interface Source {
+  /** One pull at a time, of about `wanted` bytes. It rejects with a SocketyError. */
+  pull(wanted: number): Promise<Piece>;
+  /** Called when a piece has left the process, if the source only lent its chunks. */
+  onWritten?(): void;
+  /** `error` is null if the whole part was taken. */
+  close(error: SocketyError | null): void;
+}
+
+/** Bytes in memory, or a way to a new source of them. Opening does no I/O. */
+export type Body = Uint8Array | (() => Source);
+
+export interface FileContent extends FileEntry {
+  readonly body: Body;
+}
+
+/** What a message or response carries. It may be sent many times. */
+export interface Content {
+  readonly action: string;
+  readonly actionSize: number;
+  readonly payload: Body;
+  readonly payloadSize: number;
+  readonly files: readonly FileContent[];
+  readonly hasStream: boolean;
+}

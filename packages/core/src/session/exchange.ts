@@ -1,0 +1,170 @@
+import { SocketyError } from '../errors.js';
+import { FastReply, type Head, type Metadata, type Uuid } from '../protocol.js';
+import { Arrival } from './arrival.js';
+import type { Entry } from './id-table.js';
+import { Written } from './output.js';
+import { checkedReason, sendableReason } from './reasons.js';
+import type { Reply } from './reply.js';
+import { ReplyLine } from './reply-line.js';
+import type { Session } from './session.js';
+
+/** An unanswered message with a larger payload is held weakly at once. */
+const HEAVY = 64 * 1024;
+
+/** A received message, and all that follows from it: its handler, its replies, its cancellation. */
+export class Exchange extends Arrival implements Entry {
+  readonly id: Uuid;
+  nextInBucket: Entry['nextInBucket'] = null;
+  listedAs: Entry['listedAs'] = null;
+  replied = false;
+  /** A reply was made after which the caller takes no more. */
+  concluded = false;
+  /** Why its caller no longer waits. */
+  cancelled: SocketyError | null = null;
+  /** Its place in the inbox and each running handler hold it. */
+  private holds = 1;
+  private controller: AbortController | null = null;
+  private line: ReplyLine | null = null;
+
+  constructor(
+    session: Session,
+    head: Head,
+    number: number,
+    payload: Buffer | null,
+    metadata: Metadata | null,
+    /** By `performance.now()`. */
+    readonly deadline: number | null,
+  ) {
+    super(session, head, number, payload, metadata);
+    this.id = head.id;
+  }
+
+  get idle(): boolean {
+    return this.holds === 0;
+  }
+
+  get unanswered(): boolean {
+    return this.head.expectsReply && !this.replied && this.cancelled === null;
+  }
+
+  /** Why no reply can be sent. */
+  get obstacle(): SocketyError | null {
+    return this.cancelled ?? this.session.closedBy;
+  }
+
+  get signal(): AbortSignal {
+    if (this.controller === null) {
+      this.controller = new AbortController();
+      const reason = this.cancelled ?? this.session.error;
+      if (reason !== null) this.controller.abort(reason);
+      this.relist();
+    }
+    return this.controller.signal;
+  }
+
+  /** A handler goes on past this tick. */
+  hold(): void {
+    if (this.holds++ === 0) this.session.inbox.running++;
+    this.relist();
+  }
+
+  release(): void {
+    if (--this.holds === 0) {
+      this.settle();
+      this.relist();
+      this.session.inbox.onHandlerDone();
+    }
+  }
+
+  respond(reply: Reply): void {
+    this.noteReply();
+    if (!this.head.expectsReply) {
+      reply.written.settle(null);
+      reply.stream?.close(new SocketyError('DISCARDED', 'The message is one-way, so nobody reads a response to it'));
+    } else if (this.line === null) reply.dispatch();
+    else this.line.push(reply);
+  }
+
+  fastReply(code: number): Written {
+    this.concluded = true;
+    this.noteReply();
+    let written: Written;
+    if (this.line === null) written = this.writeCode(code);
+    else {
+      written = new Written();
+      this.line.push(() => this.writeCode(code).listen((error) => written.settle(error)));
+    }
+    if (code >= FastReply.Reject && code <= FastReply.InternalError) this.discardUnread('when its message was refused');
+    return written;
+  }
+
+  /** Answers with an error, or toward a base peer with `code`. Throws if the error cannot be sent. */
+  failWith(error: SocketyError, code: FastReply): void {
+    checkedReason(error);
+    this.concluded = true;
+    this.noteReply();
+    if (this.line === null) this.writeFailure(error, code);
+    else this.line.push(() => this.writeFailure(error, code));
+    this.discardUnread('when its message failed');
+  }
+
+  writeFailure(error: SocketyError, code: FastReply): void {
+    const { session } = this;
+    if (!session.extended) this.writeCode(code);
+    else if (this.head.expectsReply && this.obstacle === null) {
+      session.output.control({ kind: 'failure', id: this.id, reason: sendableReason(error) });
+    }
+  }
+
+  onReplyMoved(reply: Reply): void {
+    if (this.line === null && !reply.waiting && reply.transfer === null) return;
+    this.line ??= new ReplyLine();
+    this.line.track(reply);
+  }
+
+  cancel(reason: SocketyError): void {
+    if (this.cancelled !== null) return;
+    this.cancelled = reason;
+    this.relist();
+    this.stop(reason);
+    this.controller?.abort(reason);
+  }
+
+  override abort(error: SocketyError): void {
+    super.abort(error);
+    this.cancel(error);
+  }
+
+  /** Keeps it findable for as long as a cancel, a deadline or a close could matter to it. */
+  relist(): void {
+    const { exchanges } = this.session.inbox;
+    const watched = this.controller !== null && !this.concluded;
+    if (this.cancelled !== null || !(this.holds > 0 || this.unanswered || watched)) {
+      exchanges.remove(this);
+      return;
+    }
+    exchanges.add(this);
+    if (this.deadline !== null) this.session.wakeBy(this.deadline);
+    if (this.holds === 0 && this.head.payloadSize > HEAVY) exchanges.weaken(this);
+  }
+
+  private noteReply(): void {
+    this.replied = true;
+    if (this.holds > 0) return;
+    this.relist();
+    this.session.onWorkDone();
+  }
+
+  private writeCode(code: number): Written {
+    const { output } = this.session;
+    if (!this.head.expectsReply || this.obstacle !== null) {
+      const outcome = new Written();
+      outcome.settle(this.head.expectsReply ? this.obstacle : null);
+      return outcome;
+    }
+    output.fastReply(this.id, code);
+    const { written } = output;
+    output.commit();
+    return written;
+  }
+}

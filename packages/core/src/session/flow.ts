@@ -1,0 +1,87 @@
+import { BYTE_BUDGET, MESSAGE_BUDGET, ProtocolError } from '../protocol.js';
+import type { Session } from './session.js';
+
+// Budget goes back in batches, each a small share of the whole.
+const RETURN_BYTES = 512 * 1024;
+const RETURN_MESSAGES = 1024;
+
+/** Enough for a local link, and little enough that small calls do not queue behind it. */
+const BASE_WINDOW = 1024 * 1024;
+const MAX_WINDOW = 16 * 1024 * 1024;
+/** What a part that is being read gets when others hold all of `maxBufferedBytes`, so that it never starves. */
+const MIN_WINDOW = 32 * 1024;
+/** This much of a round trip is taken for the two event loops, not the link. */
+const LOCAL_DELAY = 2;
+const PROBE_INTERVAL = 20;
+
+/** The receiver's books for one connection: what the peer may send, and what has not been read. */
+export class Flow {
+  /** Received bytes that count against the budget and are not released yet. From a base peer, all unread bytes. */
+  held = 0;
+  private owedBytes = 0;
+  private owedMessages = 0;
+  private undelivered = 0;
+  /** The sum of the windows of the parts that are being read. */
+  private windows = 0;
+  private targetWindow = BASE_WINDOW;
+  private nextProbe = 0;
+
+  constructor(private readonly session: Session) {}
+
+  /** Early bytes arrived. Unless their part had credit for them, they must fit the budget. */
+  hold(size: number, credited: boolean): void {
+    this.held += size;
+    if (!credited && this.held + this.owedBytes > BYTE_BUDGET && this.session.extended) {
+      throw new ProtocolError('The peer sent more bytes than its budget allows');
+    }
+  }
+
+  release(size: number): void {
+    this.held -= size;
+    if (this.session.extended) {
+      this.owedBytes += size;
+      if (this.owedBytes >= RETURN_BYTES) this.returnBudget();
+    } else this.session.regulate();
+  }
+
+  onMessageArrived(): void {
+    if (++this.undelivered + this.owedMessages > MESSAGE_BUDGET && this.session.extended) {
+      throw new ProtocolError('The peer sent more messages than its budget allows');
+    }
+  }
+
+  onMessageDelivered(): void {
+    this.undelivered--;
+    if (this.session.extended && ++this.owedMessages >= RETURN_MESSAGES) this.returnBudget();
+  }
+
+  /** Trades a part's window for the one that it should have now, of at most `wanted` bytes. */
+  resizeWindow(current: number, wanted: number): number {
+    const room = this.session.limits.maxBufferedBytes - (this.windows - current);
+    const window = Math.min(wanted, Math.max(Math.min(this.targetWindow, Math.floor(room)), MIN_WINDOW));
+    this.windows += window - current;
+    if (wanted > window && current > 0) this.probe();
+    return window;
+  }
+
+  private returnBudget(): void {
+    const { owedBytes: bytes, owedMessages: messages } = this;
+    this.owedBytes = this.owedMessages = 0;
+    this.session.output.control({ kind: 'budget', bytes, messages });
+  }
+
+  /** Sizes windows by what arrives in one round trip, with room to grow fourfold in the next. */
+  private probe(): void {
+    const { session } = this;
+    if (performance.now() < this.nextProbe) return;
+    this.nextProbe = Number.POSITIVE_INFINITY;
+    const receivedBefore = session.bytesReceived;
+    session.pinger.ping().listen((error) => {
+      if (error !== null) return;
+      const { lastRoundTrip, bestRoundTrip } = session.pinger;
+      const inFlight = ((session.bytesReceived - receivedBefore) * (bestRoundTrip - LOCAL_DELAY)) / lastRoundTrip;
+      this.targetWindow = Math.min(Math.max(Math.round(4 * inFlight), this.targetWindow), MAX_WINDOW);
+      this.nextProbe = performance.now() + PROBE_INTERVAL;
+    });
+  }
+}

@@ -1,0 +1,216 @@
+import { SocketyError } from '../errors.js';
+import {
+  BYTE_BUDGET,
+  type DecoderLimits,
+  EARLY_BYTES,
+  headSize,
+  MAX_CHANNELS,
+  MAX_COPIED,
+  MESSAGE_BUDGET,
+  Part,
+  weighHead,
+} from '../protocol.js';
+import { Queue } from '../support/queue.js';
+import { Channels } from './channels.js';
+import type { Departure } from './departure.js';
+import { Scheduler } from './scheduler.js';
+import type { Session } from './session.js';
+
+/** With this much waiting for the socket, a middling payload takes turns instead of going ahead of later calls. */
+const MAX_BACKLOG = 1024 * 1024;
+/** What a departure that waits costs beside its bytes. */
+const OVERHEAD = 256;
+const MAX_DEADLINE = 0xffffffff;
+
+/** The lines in which departures wait. Each is served in order, and none holds up another. */
+enum Line {
+  Response,
+  ResponseWithStream,
+  Message,
+  MessageWithStream,
+  /** Messages that have not been tried yet: the session is not open, or the peer has had its budget of them. */
+  Held,
+}
+
+/** Starts messages and responses as soon as the peer's budgets and channels allow. */
+export class Outbound {
+  readonly channels = new Channels(MAX_CHANNELS);
+  /** Made by the first departure that takes more than one step. */
+  scheduler: Scheduler | null = null;
+  peerLimits: DecoderLimits;
+  byteBudget = BYTE_BUDGET;
+  messageBudget = 0;
+  /** Heads written so far. */
+  heads = 0;
+  messagesSent = 0;
+  /** The weight of the departures that wait or are under way, and of the responses among them. */
+  unsentBytes = 0;
+  unsentReplyBytes = 0;
+  private lines: Queue<Departure>[] | null = null;
+
+  constructor(private readonly session: Session) {
+    this.peerLimits = session.limits;
+  }
+
+  get idle(): boolean {
+    return this.unsentBytes === 0;
+  }
+
+  /** Whether a response has to wait for a channel. */
+  get repliesWait(): boolean {
+    return this.lines !== null && this.lines[Line.Response].length + this.lines[Line.ResponseWithStream].length > 0;
+  }
+
+  open(): void {
+    this.messageBudget = this.session.extended ? MESSAGE_BUDGET : Number.POSITIVE_INFINITY;
+    if (!this.session.extended) this.byteBudget = Number.POSITIVE_INFINITY;
+    this.resume();
+    if (this.idle) this.lines = null;
+  }
+
+  send(departure: Departure): void {
+    const held = departure.parent === null && (this.messageBudget === 0 || this.isOccupied(Line.Held));
+    if (held) this.wait(departure, Line.Held);
+    else this.startOrWait(departure);
+  }
+
+  /** Takes a departure out of its line, if it is in one. */
+  withdraw(departure: Departure): void {
+    if (departure.place === null) return;
+    departure.place.queue.remove(departure.place);
+    departure.place = null;
+    this.account(departure, -1);
+  }
+
+  account(departure: Departure, sign: 1 | -1): void {
+    const weight = sign * (departure.weight + OVERHEAD);
+    this.unsentBytes += weight;
+    if (departure.parent !== null) this.unsentReplyBytes += weight;
+  }
+
+  onBudget(bytes: number, messages: number): void {
+    this.byteBudget += bytes;
+    this.messageBudget += messages;
+    this.scheduler?.onBudget();
+    this.resume();
+  }
+
+  /** Writes all that can go now. Returns true if it stopped only to give the event loop a turn. */
+  pump(): boolean {
+    for (;;) {
+      this.resume();
+      const transfers = this.scheduler?.transfers.size;
+      if (this.scheduler?.pump()) return true;
+      // A transfer that finished has freed a channel.
+      if (this.scheduler?.transfers.size === transfers) return false;
+    }
+  }
+
+  /** Starts those that wait and now can go. */
+  private resume(): void {
+    if (this.lines === null || this.unsentBytes === 0) return;
+    for (const [line, queue] of this.lines.entries()) {
+      for (let next = queue.peek(); next !== undefined; next = queue.peek()) {
+        if (next.parent === null && this.messageBudget === 0) break;
+        if (line !== Line.Held && !this.hasChannel(next, this.fitsAtOnce(next))) break;
+        this.withdraw(next);
+        if (line === Line.Held) this.startOrWait(next);
+        else this.start(next, this.fitsAtOnce(next));
+      }
+    }
+  }
+
+  /** Every departure that waits or is under way. */
+  takeAll(): Departure[] {
+    const waiting = (this.lines ?? []).flatMap((queue) => queue.takeAll());
+    for (const departure of waiting) {
+      departure.place = null;
+      this.account(departure, -1);
+    }
+    return [...waiting, ...Array.from(this.scheduler?.transfers.values() ?? [], (transfer) => transfer.departure)];
+  }
+
+  private isOccupied(line: Line): boolean {
+    return this.lines !== null && this.lines[line].length > 0;
+  }
+
+  private wait(departure: Departure, line: Line): void {
+    this.lines ??= Array.from({ length: Line.Held + 1 }, () => new Queue<Departure>());
+    departure.place = this.lines[line].push(departure);
+    this.account(departure, 1);
+  }
+
+  private startOrWait(departure: Departure): void {
+    const atOnce = this.fitsAtOnce(departure);
+    const line = (departure.parent === null ? Line.Message : Line.Response) + (departure.hasStream ? 1 : 0);
+    if (this.hasChannel(departure, atOnce) && (atOnce || !this.isOccupied(line))) this.start(departure, atOnce);
+    else this.wait(departure, line);
+  }
+
+  private fitsAtOnce({ payload, payloadSize: size, hasStream, files }: Departure): boolean {
+    if (hasStream || files.length > 0) return false;
+    if (size === 0) return true;
+    if (size > this.byteBudget || typeof payload === 'function') return false;
+    return size <= MAX_COPIED || (size <= EARLY_BYTES && this.session.output.backlog < MAX_BACKLOG);
+  }
+
+  private hasChannel(departure: Departure, atOnce: boolean): boolean {
+    if (atOnce) return this.channels.anyFree;
+    return this.channels.canTake(departure.hasStream, departure.parent !== null) && !this.scheduler?.full;
+  }
+
+  private start(departure: Departure, atOnce: boolean): void {
+    const { output, extended } = this.session;
+    const refusal = atOnce && departure.annotations === null ? null : this.refusal(departure);
+    if (refusal !== null) {
+      departure.fail(refusal);
+      return;
+    }
+    output.switchTo(this.channels.next);
+    if (extended) this.annotate(departure);
+    output.head(departure);
+    departure.number = this.heads++;
+    if (departure.parent === null) {
+      this.messageBudget--;
+      this.messagesSent++;
+    }
+
+    if (atOnce) {
+      if (departure.payloadSize > 0) output.bytes(Part.Payload, departure.payload as Uint8Array);
+      this.byteBudget -= departure.payloadSize;
+      const { written } = output;
+      departure.onBodyEncoded(written);
+      departure.onFinished(written);
+    } else {
+      this.scheduler ??= new Scheduler(this.session);
+      this.scheduler.add(departure, weighHead(headSize(departure), departure.files.length));
+      departure.onStarted();
+    }
+    output.commit();
+  }
+
+  private annotate({ annotations, deadline }: Departure): void {
+    const { output } = this.session;
+    if (annotations !== null) output.extension({ kind: 'metadata', metadata: annotations.all });
+    if (deadline !== null)
+      output.deadline(Math.min(Math.max(Math.ceil(deadline - performance.now()), 0), MAX_DEADLINE));
+  }
+
+  /** Fails here, alone, what the peer could only answer by closing the connection. */
+  private refusal(departure: Departure): SocketyError | null {
+    const { maxFiles, maxHeadSize } = this.peerLimits;
+    if (departure.annotations?.required && !this.session.extended) {
+      return new SocketyError('UNSUPPORTED', 'The peer speaks only the base protocol, which cannot carry metadata');
+    }
+    if (departure.files.length > maxFiles) {
+      return new SocketyError(
+        'LIMIT_EXCEEDED',
+        `${departure.files.length} files exceed the peer's maxFiles, ${maxFiles}`,
+      );
+    }
+    if (headSize(departure) > maxHeadSize) {
+      return new SocketyError('LIMIT_EXCEEDED', `The file names exceed the peer's maxHeadSize, ${maxHeadSize} bytes`);
+    }
+    return null;
+  }
+}

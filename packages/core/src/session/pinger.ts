@@ -1,0 +1,39 @@
+import type { SocketyError } from '../errors.js';
+import { Latch } from '../support/latch.js';
+import type { Output } from './output.js';
+
+/** Measures the round trip, in milliseconds. Callers share the one ping that is under way. */
+export class Pinger {
+  lastRoundTrip = Number.POSITIVE_INFINITY;
+  bestRoundTrip = Number.POSITIVE_INFINITY;
+  private answer: Latch<SocketyError> | null = null;
+  private token = 0;
+  private sentAt = 0;
+
+  constructor(private readonly output: Output) {}
+
+  ping(): Latch<SocketyError> {
+    if (this.answer !== null) return this.answer;
+    const answer = new Latch<SocketyError>();
+    this.answer = answer;
+    this.token = (this.token + 1) >>> 0;
+    this.sentAt = performance.now();
+    this.output.control({ kind: 'ping', token: this.token });
+    return answer;
+  }
+
+  /** Returns false if no ping with that token is under way. */
+  onPong(token: number): boolean {
+    const { answer } = this;
+    if (answer === null || token !== this.token) return false;
+    this.answer = null;
+    this.lastRoundTrip = performance.now() - this.sentAt;
+    this.bestRoundTrip = Math.min(this.bestRoundTrip, this.lastRoundTrip);
+    answer.settle(null);
+    return true;
+  }
+
+  fail(error: SocketyError): void {
+    this.answer?.settle(error);
+  }
+}

@@ -1,0 +1,42 @@
+import { Queue } from '../support/queue.js';
+import type { Reply } from './reply.js';
+
+/** So that a caller who reads replies slowly cannot be sent enough of them to take every channel. */
+const MAX_UNDER_WAY = 64;
+
+/** A response, or the writing of a fast reply or a failure. */
+export type Answer = Reply | (() => void);
+
+/** Keeps the replies to one message in order, once one of them could not leave at once. */
+export class ReplyLine {
+  private readonly answers = new Queue<Answer>();
+  /** Responses that wait for a channel, or hold one for a payload or files. */
+  private readonly unfinished = new Set<Reply>();
+  private blocker: Reply | null = null;
+  private advancing = false;
+
+  push(answer: Answer): void {
+    this.answers.push(answer);
+    this.advance();
+  }
+
+  /** Notes how far a response has got, and lets those behind it follow. */
+  track(reply: Reply): void {
+    if (reply.waiting) this.blocker = reply;
+    else if (this.blocker === reply) this.blocker = null;
+    if (reply.transfer !== null && !reply.hasStream) this.unfinished.add(reply);
+    else this.unfinished.delete(reply);
+    this.advance();
+  }
+
+  private advance(): void {
+    if (this.advancing) return;
+    this.advancing = true;
+    while (this.answers.length > 0 && this.blocker === null && this.unfinished.size < MAX_UNDER_WAY) {
+      const answer = this.answers.shift() as Answer;
+      if (typeof answer === 'function') answer();
+      else if (!answer.failed) answer.dispatch();
+    }
+    this.advancing = false;
+  }
+}

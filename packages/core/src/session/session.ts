@@ -1,0 +1,308 @@
+import { describe, SocketyError } from '../errors.js';
+import type { Limits } from '../limits.js';
+import { Decoder, ProtocolError } from '../protocol.js';
+import type { Arrival } from './arrival.js';
+import { Calls } from './calls.js';
+import { Collectors } from './collector.js';
+import type { Departure } from './departure.js';
+import { Drain } from './drain.js';
+import { Flow } from './flow.js';
+import { Handshake } from './handshake.js';
+import { Inbound } from './inbound.js';
+import { Inbox } from './inbox.js';
+import { Liveness } from './liveness.js';
+import { Outbound } from './outbound.js';
+import { Output } from './output.js';
+import { Pinger } from './pinger.js';
+import type { Host, Link, Role } from './ports.js';
+import { sendableReason } from './reasons.js';
+
+/** Looking for what has expired takes at most about a fifth of the time, however many calls there are. */
+const SWEEP_REST = 4;
+/** An extended peer keeps to its budgets, which only long heads can make weigh this much. */
+const MAX_INBOX_WEIGHT = 64 * 1024 * 1024;
+
+/** One connection's state, with no I/O: a `Link` moves its bytes and a `Host` takes its messages. */
+export class Session {
+  /** Whether the peer speaks the extension. Known once the session is open. */
+  extended = false;
+  opened = false;
+  paused = false;
+  /** Why it ended, unless that was orderly. */
+  error: SocketyError | null = null;
+  /** What work fails with once it has ended, in whatever way. */
+  closedBy: SocketyError | null = null;
+  bytesReceived = 0;
+  handshake: Handshake | null;
+  drain: Drain | null = null;
+  readonly output: Output;
+  readonly outbound: Outbound;
+  readonly calls = new Calls();
+  readonly inbound: Inbound = new Inbound(this);
+  readonly flow: Flow = new Flow(this);
+  readonly inbox: Inbox;
+  readonly liveness: Liveness;
+  private readonly decoder: Decoder<Arrival>;
+  private wakeAt = Number.POSITIVE_INFINITY;
+  private restUntil = 0;
+  private readAt = -1;
+  private lazyPinger: Pinger | null = null;
+  private lazyCollectors: Collectors | null = null;
+
+  constructor(
+    private readonly link: Link,
+    readonly host: Host,
+    readonly limits: Limits,
+    role: Role,
+    credentials: Buffer,
+  ) {
+    this.output = new Output(link);
+    this.outbound = new Outbound(this);
+    this.inbox = new Inbox(this);
+    this.decoder = new Decoder(this.inbound, limits);
+    this.handshake = new Handshake(this, role, credentials);
+    this.liveness = new Liveness(this);
+    this.wakeBy(Math.min(this.handshake.deadline, this.nextSweep(performance.now())));
+  }
+
+  get pinger(): Pinger {
+    this.lazyPinger ??= new Pinger(this.output);
+    return this.lazyPinger;
+  }
+
+  get collectors(): Collectors {
+    this.lazyCollectors ??= new Collectors(this.limits.maxPayloadSize);
+    return this.lazyCollectors;
+  }
+
+  /** Why a new message cannot be sent. */
+  get refusal(): SocketyError | null {
+    return this.closedBy ?? this.drain?.refusal ?? null;
+  }
+
+  /** Whether anything is on its way in or out, or a call of ours is unanswered. */
+  get busy(): boolean {
+    return !this.outbound.idle || Boolean(this.inbound.open?.size) || this.calls.anyActive;
+  }
+
+  /** Sends a message. Responses go through their exchange. */
+  send(message: Departure): void {
+    const { refusal } = this;
+    if (refusal === null) this.outbound.send(message);
+    else message.fail(refusal);
+  }
+
+  /** Begins a graceful close. */
+  close(): void {
+    if (this.closedBy !== null) return;
+    if (!this.opened && this.outbound.idle) {
+      this.end(null, 0);
+      this.link.destroy();
+      return;
+    }
+    const drain = this.beginDrain(true);
+    drain.deadline = Math.min(
+      drain.deadline,
+      performance.now() + Math.min(this.limits.closeTimeout, Number.MAX_SAFE_INTEGER),
+    );
+    this.wakeBy(drain.deadline);
+  }
+
+  /** Ends the session at once, and tells an extended peer why. */
+  fail(error: SocketyError): void {
+    if (this.closedBy !== null) return;
+    const { output } = this;
+    const handled = this.inbox.next?.number ?? this.inbound.heads;
+    if (this.extended) output.extension({ kind: 'close', handled, reason: sendableReason(error) });
+    output.flush();
+    const told = this.extended && output.size === 0;
+    this.end(error, Number.POSITIVE_INFINITY);
+    if (told) this.link.end();
+    else this.link.destroy();
+  }
+
+  // What the link calls.
+
+  /** The link can carry bytes. */
+  start(): void {
+    this.output.extendedOpening();
+    this.output.flush();
+  }
+
+  receive(chunk: Buffer): void {
+    if (this.closedBy !== null) return;
+    this.bytesReceived += chunk.length;
+    this.readAt = -1;
+    this.calls.forgetLingering();
+    try {
+      this.decoder.push(chunk);
+      this.handshake?.checkSize(this.bytesReceived);
+    } catch (cause) {
+      const code = cause instanceof ProtocolError ? cause.code : 'INTERNAL_ERROR';
+      this.fail(new SocketyError(code, describe(cause), { cause }));
+    }
+    this.regulate();
+    this.onWorkDone();
+  }
+
+  flush(): void {
+    const { output, outbound } = this;
+    const yielded = outbound.pump();
+    // What the pump scheduled is flushed below.
+    output.onScheduled();
+    if (yielded) output.schedule(true);
+    this.inbox.resume();
+    const finished = this.opened && this.closedBy === null && this.drain?.advance() === true;
+    output.flush();
+    if (finished && !output.blocked) {
+      this.end(null, Number.POSITIVE_INFINITY);
+      this.link.end();
+    }
+  }
+
+  drained(): void {
+    this.output.onDrained();
+    this.inbox.resume();
+    this.output.schedule(false);
+  }
+
+  wake(): void {
+    if (this.closedBy !== null) return;
+    const now = performance.now();
+    this.wakeAt = Number.POSITIVE_INFINITY;
+    if (this.handshake !== null && now >= this.handshake.deadline) this.onHandshakeTimeout();
+    if (this.drain !== null && now >= this.drain.deadline) {
+      const { closeTimeout } = this.limits;
+      this.fail(
+        new SocketyError('CONNECTION_CLOSED', `Work was still under way after closeTimeout, ${closeTimeout} ms`),
+      );
+    }
+    if (this.closedBy === null) this.sweep(now);
+  }
+
+  /** The link has ended, failed, or never came up. */
+  lost(error: SocketyError): void {
+    this.end(this.isOrderly(error) ? null : error, Number.POSITIVE_INFINITY);
+  }
+
+  // What the session's own parts call.
+
+  open(): void {
+    if (this.closedBy !== null) return;
+    this.opened = true;
+    this.outbound.open();
+    this.host.onOpen();
+    this.inbox.resume();
+    this.regulate();
+    this.onWorkDone();
+  }
+
+  onGoAway(): void {
+    this.beginDrain(false);
+  }
+
+  onDone(): void {
+    this.beginDrain(false).peerDone = true;
+  }
+
+  onClose(error: SocketyError, handled: number): void {
+    this.end(this.isOrderly(error) ? null : error, handled);
+    this.link.destroy();
+  }
+
+  onWorkDone(): void {
+    if (this.drain !== null) this.output.schedule(false);
+  }
+
+  /** When the chunk that is being decoded was read. */
+  readTime(): number {
+    if (this.readAt < 0) this.readAt = performance.now();
+    return this.readAt;
+  }
+
+  wakeBy(time: number): void {
+    if (time >= this.wakeAt || this.closedBy !== null) return;
+    this.wakeAt = time;
+    this.link.wakeIn(Math.max(time, this.restUntil) - performance.now());
+  }
+
+  /** Pauses the socket, as a last resort: it stalls everything, but nothing else holds a base peer back. */
+  regulate(): void {
+    const { inbox, flow, limits } = this;
+    const full = this.extended
+      ? inbox.weight > MAX_INBOX_WEIGHT
+      : inbox.weight + flow.held > limits.maxBufferedBytes || this.handshake?.holdsInput === true;
+    if (full === this.paused || this.closedBy !== null) return;
+    this.paused = full;
+    this.link.setPaused(full);
+  }
+
+  /** A peer that simply leaves, with nothing under way, has done no harm. */
+  private isOrderly({ code, cause }: SocketyError): boolean {
+    const left = code === 'CONNECTION_CLOSED' && cause === undefined;
+    return left && this.opened && !this.busy && !this.decoder.midPacket && !this.inbox.owesReplies;
+  }
+
+  private beginDrain(ours: boolean): Drain {
+    if (this.drain === null) {
+      this.drain = new Drain(this, ours);
+      this.host.onDrain();
+    }
+    this.output.schedule(false);
+    return this.drain;
+  }
+
+  private onHandshakeTimeout(): void {
+    this.decoder.assumeBase();
+    if (this.handshake === null) return;
+    const { handshakeTimeout } = this.limits;
+    this.fail(
+      new SocketyError('TIMEOUT', `The connection was not ready within handshakeTimeout, ${handshakeTimeout} ms`),
+    );
+  }
+
+  /** These two timeouts set no alarm when they begin, so a sweep must come by before they can end. */
+  private nextSweep(now: number): number {
+    return now + Math.min(this.limits.replyTimeout, this.limits.unreadTimeout);
+  }
+
+  private sweep(now: number): void {
+    const { liveness, calls, inbox } = this;
+    if (now >= liveness.nextBeat) {
+      liveness.onBeat(now);
+      calls.forgetLingering();
+      calls.table.tidy();
+      inbox.exchanges.tidy();
+      this.onWorkDone();
+    }
+    const due = Math.min(
+      calls.expire(now),
+      inbox.expire(now),
+      this.inbound.expire(now),
+      liveness.nextBeat,
+      this.handshake?.deadline ?? Number.POSITIVE_INFINITY,
+      this.drain?.deadline ?? Number.POSITIVE_INFINITY,
+      this.nextSweep(now),
+    );
+    const after = performance.now();
+    this.restUntil = Math.floor(after + SWEEP_REST * (after - now));
+    this.wakeBy(due);
+  }
+
+  private end(error: SocketyError | null, handled: number): void {
+    if (this.closedBy !== null) return;
+    const failure = error ?? new SocketyError('CONNECTION_CLOSED', 'The connection is closed');
+    this.error = error;
+    this.closedBy = failure;
+    this.handshake = null;
+    this.decoder.stop();
+    this.output.close(failure);
+    const unsent = this.outbound.takeAll();
+    this.calls.close(failure, handled);
+    for (const departure of unsent) departure.fail(failure);
+    for (const arrival of [...(this.inbound.open?.values() ?? [])]) arrival.abort(failure);
+    this.inbox.close(failure, error === null);
+    this.lazyPinger?.fail(failure);
+    this.host.onEnd(error);
+  }
+}

@@ -1,0 +1,256 @@
+import { EventEmitter } from 'node:events';
+import net from 'node:net';
+import tls from 'node:tls';
+import { misuse, SocketyError } from '../errors.js';
+import { checkLimit, DEFAULT_MAX_HANDSHAKES, resolveLimits } from '../limits.js';
+import { Connection, type ConnectionOptions, type ConnectionStats, type Setup } from '../message/connection.js';
+import { emitSafely, reportError } from '../message/emitter.js';
+import { checkMessage, type Outgoing } from '../message/outgoing.js';
+import type { Authenticate } from '../message/peer.js';
+import { EMPTY } from '../protocol.js';
+import { Bell } from '../support/bell.js';
+import { ignore } from '../support/deferred.js';
+import { broadcast } from './broadcast.js';
+import { type ListenOptions, listen } from './listen.js';
+import { socketFailure } from './socket-failure.js';
+import { SocketLink } from './socket-link.js';
+
+export interface ServerEvents {
+  /** A client is ready, and has been accepted by `authenticate` if there is one. */
+  connection: [connection: Connection];
+  /** A client failed or was refused before it was ready. */
+  clientError: [error: SocketyError];
+  /** Accepting failed, or a listener threw. With no listener, it is logged and the process goes on. */
+  error: [error: Error];
+  close: [];
+}
+
+interface OwnOptions extends ConnectionOptions {
+  /** Decides on each client before any message passes, in either direction. */
+  readonly authenticate?: Authenticate;
+  /** Handshakes under way, past which the oldest is dropped. 4,096 by default. */
+  readonly maxHandshakes?: number;
+  /** The default for `listen`'s option of that name. */
+  readonly mode?: number;
+}
+
+export type ServerOptions = OwnOptions & net.ServerOpts;
+export type SecureServerOptions = OwnOptions & tls.TlsOptions;
+
+/** The sums over its clients. Bytes and messages include those of clients that have left. */
+export interface ServerStats extends ConnectionStats {
+  readonly connections: number;
+  readonly accepted: number;
+  readonly refused: number;
+}
+
+/** Node's default of 511 loses connections when thousands of clients return at once. */
+const BACKLOG = 4096;
+/** The longest delay that Node's timers take. */
+const MAX_TIMEOUT = 2 ** 31 - 1;
+
+const LASTING = ['bytesSent', 'bytesReceived', 'messagesSent', 'messagesReceived'] as const;
+const CURRENT = ['pendingRequests', 'runningHandlers', 'queuedBytes'] as const;
+
+/** Accepts connections. Make one with `createServer` or `createSecureServer`. */
+export class Server extends EventEmitter<ServerEvents> {
+  private readonly open = new Set<Connection>();
+  /** Oldest first: sockets in their TLS handshake, and connections in ours. */
+  private readonly handshakes = new Set<net.Socket | Connection>();
+  /** Connections that have closed while their handlers run on. */
+  private readonly finishing = new Set<Promise<void>>();
+  private readonly totals = {
+    accepted: 0,
+    refused: 0,
+    bytesSent: 0,
+    bytesReceived: 0,
+    messagesSent: 0,
+    messagesReceived: 0,
+  };
+  /** @internal */
+  private readonly setup: Setup;
+  private readonly maxHandshakes: number;
+  private readonly mode: number | undefined;
+  private readonly listener: net.Server;
+  /** Node's `setSecureContext` forgets what it is not given again, such as `ca`. */
+  private secureOptions: tls.SecureContextOptions = {};
+  private readonly graceOver = new Bell();
+  private starting: Promise<void> | null = null;
+  private closing: Promise<void> | null = null;
+
+  /** @internal */
+  constructor(options: OwnOptions, secure: boolean) {
+    super();
+    const limits = resolveLimits(options);
+    const { authenticate, interceptors = [] } = options;
+    if (authenticate !== undefined && typeof authenticate !== 'function')
+      throw misuse('authenticate must be a function');
+    const owner = { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) };
+    this.setup = { limits, interceptors, credentials: EMPTY, owner };
+    this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
+    this.mode = options.mode;
+    this.listener = secure
+      ? this.createSecureListener(options)
+      : net.createServer(options as net.ServerOpts, (socket) => this.accept(socket));
+    this.listener.on('error', (error) => this.starting === null && reportError(this, error));
+  }
+
+  /** The connections that are ready and have not closed. */
+  get clients(): ReadonlySet<Connection> {
+    return this.open;
+  }
+
+  get stats(): ServerStats {
+    const stats = {
+      ...this.totals,
+      connections: this.open.size,
+      pendingRequests: 0,
+      runningHandlers: 0,
+      queuedBytes: 0,
+    };
+    for (const { stats: client } of this.open) for (const name of [...LASTING, ...CURRENT]) stats[name] += client[name];
+    return stats;
+  }
+
+  /** Listens on a port, on every interface unless a host is given. It rejects with Node's error, such as EADDRINUSE. */
+  listen(port: number, host?: string): Promise<void>;
+  /** Listens on a Unix socket that only its owner can connect to, in place of a stale one if there is one. */
+  listen(path: string): Promise<void>;
+  listen(options: ListenOptions): Promise<void>;
+  async listen(where: number | string | ListenOptions, host?: string): Promise<void> {
+    const isPath = typeof where === 'string' && !/^\d+$/.test(where);
+    const options = typeof where === 'object' ? where : isPath ? { path: where } : { port: Number(where ?? 0), host };
+    this.starting = listen(this.listener, { mode: this.mode, backlog: BACKLOG, ...options });
+    try {
+      await this.starting;
+    } finally {
+      this.starting = null;
+    }
+  }
+
+  /** As `net.Server` gives it. */
+  address(): net.AddressInfo | string | null {
+    return this.listener.address();
+  }
+
+  /**
+   * Passes a message to every client, or to those that `filter` takes, and resolves with their number.
+   * It waits at most a second for a slow client, and disconnects one that falls `maxBufferedBytes` behind.
+   */
+  broadcast(outgoing: Outgoing<'message', false>, filter?: (connection: Connection) => boolean): Promise<number> {
+    if (checkMessage(outgoing).hasStream) throw misuse('A message with a stream cannot be broadcast');
+    const clients = [...this.open].filter(
+      (client) => client.state === 'open' && (filter === undefined || filter(client)),
+    );
+    return broadcast(clients, outgoing);
+  }
+
+  /** Replaces the certificate for new connections. Those that are open go on. */
+  setSecureContext(options: tls.SecureContextOptions): void {
+    if (!(this.listener instanceof tls.Server))
+      throw misuse('Only a server from createSecureServer() has a certificate');
+    this.secureOptions = { ...this.secureOptions, ...options };
+    this.listener.setSecureContext(this.secureOptions);
+  }
+
+  /** Stops accepting, and lets the work under way finish for up to `closeTimeout`. It never rejects. */
+  close(): Promise<void> {
+    this.closing ??= this.drain();
+    return this.closing;
+  }
+
+  /** Closes every connection at once. */
+  destroy(): void {
+    void this.close();
+    for (const client of this.open) client.destroy();
+    this.graceOver.ring();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private async drain(): Promise<void> {
+    if (this.starting !== null) await this.starting.catch(ignore);
+    const stopped = new Promise((resolve) => this.listener.close(resolve));
+    for (const handshake of this.handshakes) handshake.destroy();
+    const graceOver = this.graceOver.wait();
+    const timer = setTimeout(() => this.graceOver.ring(), Math.min(this.setup.limits.closeTimeout, MAX_TIMEOUT));
+    await Promise.all([stopped, ...Array.from(this.open, (client) => client.close())]);
+    await Promise.race([Promise.all(this.finishing), graceOver]);
+    clearTimeout(timer);
+    this.closing = null;
+    emitSafely(this, 'close', undefined);
+  }
+
+  private createSecureListener(options: tls.TlsOptions): tls.Server {
+    const handshakeTimeout = Math.min(this.setup.limits.handshakeTimeout, MAX_TIMEOUT);
+    this.secureOptions = options;
+    return tls
+      .createServer({ ...options, handshakeTimeout })
+      .on('connection', (socket: net.Socket) => {
+        this.admit(socket);
+        socket.once('close', () => this.handshakes.delete(socket));
+      })
+      .on('secureConnection', (socket) => {
+        // Node has no public way from a TLS socket to the one beneath it.
+        this.handshakes.delete((socket as unknown as { _parent: net.Socket })._parent);
+        this.accept(socket);
+      })
+      .on('tlsClientError', (cause, socket) => {
+        socket.destroy();
+        this.onRefused(socketFailure(cause, null, false));
+      });
+  }
+
+  private accept(socket: net.Socket): void {
+    this.admit(new Connection(new SocketLink(socket, null), this.setup));
+  }
+
+  private admit(handshake: net.Socket | Connection): void {
+    if (this.closing !== null) handshake.destroy();
+    else this.handshakes.add(handshake);
+    if (this.handshakes.size <= this.maxHandshakes) return;
+    const [oldest] = this.handshakes;
+    this.handshakes.delete(oldest);
+    oldest.destroy(new SocketyError('LIMIT_EXCEEDED', `Over maxHandshakes, ${this.maxHandshakes}, are under way`));
+  }
+
+  private onOpen(connection: Connection): void {
+    this.handshakes.delete(connection);
+    this.open.add(connection);
+    this.totals.accepted++;
+    emitSafely(this, 'connection', connection);
+  }
+
+  private onEnd(connection: Connection, error: SocketyError | null): void {
+    this.handshakes.delete(connection);
+    if (!this.open.delete(connection)) {
+      if (error !== null && this.closing === null) this.onRefused(error);
+      return;
+    }
+    const { stats, session } = connection;
+    for (const name of LASTING) this.totals[name] += stats[name];
+    const { whenEmpty } = session.inbox;
+    if (whenEmpty.settled) return;
+    this.finishing.add(whenEmpty.promise);
+    whenEmpty.listen(() => this.finishing.delete(whenEmpty.promise));
+  }
+
+  private onRefused(error: SocketyError): void {
+    this.totals.refused++;
+    emitSafely(this, 'clientError', error);
+  }
+}
+
+/** A server on TCP or a Unix socket. The options are ours and those of `net.createServer`. */
+export function createServer(options: ServerOptions = {}): Server {
+  return new Server(options, false);
+}
+
+/** A server on TLS. The options are ours and those of `tls.createServer`. */
+export function createSecureServer(options: SecureServerOptions): Server {
+  const { cert, pfx, SNICallback, pskCallback } = options ?? {};
+  if (!(cert ?? pfx ?? SNICallback ?? pskCallback)) throw misuse('createSecureServer() needs a key and a cert');
+  return new Server(options, true);
+}

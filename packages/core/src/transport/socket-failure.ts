@@ -1,0 +1,37 @@
+import { SocketyError } from '../errors.js';
+
+const RESETS: readonly (string | undefined)[] = [undefined, 'ECONNRESET', 'EPIPE'];
+const NOT_TLS = /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|UNKNOWN_PROTOCOL|HTTP_REQUEST|wrong version number/;
+const CLIENT_CERTIFICATE = /ALERT_(CERTIFICATE|BAD_CERTIFICATE|UNKNOWN_CA|HANDSHAKE_FAILURE)/;
+
+/** The error for a socket that ended before its connection was ready. `dialled` is how this end began it, if it did. */
+export function socketFailure(
+  cause: NodeJS.ErrnoException | undefined,
+  dialled: 'connect' | 'secureConnect' | null,
+  heardPeer: boolean,
+): SocketyError {
+  const hint = heardPeer ? null : likelyCause(cause, dialled);
+  const message = `The connection could not be made: ${summarise(cause)}${hint === null ? '' : `. ${hint}`}`;
+  return new SocketyError('CONNECTION_FAILED', message, { cause, maybeHandled: false });
+}
+
+function summarise(cause: (Error & { reason?: string }) | undefined): string {
+  if (cause instanceof AggregateError) return cause.errors.map(summarise).join('; ');
+  // OpenSSL's `message` is a line of its source code; `reason` is the readable part.
+  return cause === undefined ? 'the peer closed it' : (cause.reason ?? cause.message).trim();
+}
+
+function likelyCause(
+  cause: NodeJS.ErrnoException | undefined,
+  dialled: 'connect' | 'secureConnect' | null,
+): string | null {
+  if (NOT_TLS.test(`${cause?.code} ${cause?.message}`)) {
+    return dialled === null ? 'The client does not speak TLS' : 'The server does not speak TLS: use connect()';
+  }
+  const reset = RESETS.includes(cause?.code);
+  if (dialled === 'connect' && reset) return 'If the server uses TLS, use secureConnect()';
+  if (dialled === 'secureConnect' && (reset || CLIENT_CERTIFICATE.test(cause?.code ?? ''))) {
+    return 'The server may require a client certificate or have refused this one, or it may not speak TLS';
+  }
+  return null;
+}

@@ -1,0 +1,130 @@
+import type { Socket } from 'node:net';
+import { SocketyError } from '../errors.js';
+import type { Connection, Transport } from '../message/connection.js';
+import type { Peer } from '../message/peer.js';
+import { describePeer } from './describe-peer.js';
+import { socketFailure } from './socket-failure.js';
+
+/** How long the peer gets to read our last bytes and close its end. Closing first could reset them away. */
+const LINGER = 1000;
+
+const LINK = Symbol('link');
+type LinkedSocket = Socket & { [LINK]: SocketLink };
+
+// Shared by all sockets, since closures would be a large part of what an idle connection holds.
+function onData(this: LinkedSocket, chunk: Buffer): void {
+  this[LINK].connection.session.receive(chunk);
+}
+function onError(this: LinkedSocket, cause: Error): void {
+  this[LINK].onLost(cause);
+}
+function onEnd(this: LinkedSocket): void {
+  this[LINK].onLost(undefined);
+}
+function onClose(this: LinkedSocket): void {
+  this[LINK].onClosed();
+}
+const flush = (link: SocketLink): void => link.connection.session.flush();
+const wake = (link: SocketLink): void => link.connection.session.wake();
+const destroy = (link: SocketLink): void => link.destroy();
+
+/** Joins a session to a TCP, TLS or Unix socket, and to Node's timers. */
+export class SocketLink implements Transport {
+  connection!: Connection;
+  private timer: NodeJS.Timeout | undefined = undefined;
+  private lazyPeer: Peer | null = null;
+  private blocked = false;
+
+  /** `readyEvent` is what the socket emits once it is connected; null if it is already. */
+  constructor(
+    private readonly socket: Socket,
+    private readonly readyEvent: 'connect' | 'secureConnect' | null,
+  ) {}
+
+  get peer(): Peer {
+    if (this.socket.connecting) return describePeer(this.socket);
+    this.lazyPeer ??= describePeer(this.socket);
+    return this.lazyPeer;
+  }
+
+  attach(connection: Connection): void {
+    const socket = this.socket as LinkedSocket;
+    this.connection = connection;
+    socket[LINK] = this;
+    socket.on('data', onData).on('error', onError).on('end', onEnd).on('close', onClose);
+    if (this.readyEvent === null) this.start();
+    else socket.once(this.readyEvent, () => this.start());
+  }
+
+  write(buffers: Uint8Array[]): boolean {
+    const { socket } = this;
+    const last = buffers.length - 1;
+    if (last > 0) socket.cork();
+    for (let i = 0; i < last; i++) socket.write(buffers[i]);
+    socket.write(buffers[last], this.onWritten);
+    if (last > 0) socket.uncork();
+    this.blocked = socket.writableLength > 0 || !socket.writable;
+    return !this.blocked;
+  }
+
+  defer(afterIo: boolean): void {
+    if (afterIo) setImmediate(flush, this);
+    else process.nextTick(flush, this);
+  }
+
+  wakeIn(delay: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(wake, Math.max(Math.ceil(delay), 1), this).unref();
+  }
+
+  setPaused(paused: boolean): void {
+    if (paused) this.socket.pause();
+    else this.socket.resume();
+  }
+
+  end(): void {
+    clearTimeout(this.timer);
+    if (this.socket.destroyed) return;
+    this.timer = setTimeout(destroy, LINGER, this);
+    this.socket.end().resume();
+  }
+
+  destroy(): void {
+    clearTimeout(this.timer);
+    this.socket.destroy();
+  }
+
+  onLost(cause: Error | undefined): void {
+    const { session } = this.connection;
+    if (session.closedBy !== null) return;
+    session.lost(session.opened ? lostError(cause) : socketFailure(cause, this.readyEvent, session.bytesReceived > 0));
+    this.end();
+  }
+
+  onClosed(): void {
+    this.onLost(undefined);
+    clearTimeout(this.timer);
+    this.connection.onSocketClosed();
+  }
+
+  // It also runs late for writes that completed at once, so it looks at the socket rather than counting.
+  private readonly onWritten = (error?: Error | null): void => {
+    if (!this.blocked || error || this.socket.writableLength > 0 || !this.socket.writable) return;
+    this.blocked = false;
+    this.connection.session.drained();
+  };
+
+  private start(): void {
+    this.lazyPeer = null;
+    // The session batches by itself, and Nagle's algorithm would only add delay.
+    this.socket.setNoDelay(true);
+    // Node remembers the address once asked, and cannot find it after the socket has closed.
+    void this.socket.remoteAddress;
+    this.connection.session.start();
+  }
+}
+
+function lostError(cause: Error | undefined): SocketyError {
+  const message = cause === undefined ? 'The peer closed the connection' : `The connection was lost: ${cause.message}`;
+  return new SocketyError('CONNECTION_CLOSED', message, { cause });
+}

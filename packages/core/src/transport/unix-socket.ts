@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { lstat, rm } from 'node:fs/promises';
+import net from 'node:net';
+import { misuse } from '../errors.js';
+import { ignore } from '../support/deferred.js';
+
+const MAX_PATH_SIZE = process.platform === 'linux' ? 107 : 103;
+
+/** Whether a listener at this path shows as a file: an abstract socket and a Windows pipe do not. */
+export function isSocketFile(path: string): boolean {
+  return process.platform !== 'win32' && !path.startsWith('\0');
+}
+
+/** Some versions of Node cut a long path short, and so use another file. */
+export function checkSocketPath(path: string): void {
+  if (isSocketFile(path) && Buffer.byteLength(path) > MAX_PATH_SIZE) {
+    throw misuse(`The path of a Unix socket may take ${MAX_PATH_SIZE} bytes: ${JSON.stringify(path)} is longer`);
+  }
+}
+
+/** Removes a socket file that nothing listens on. A live socket, and any other kind of file, stays. */
+export async function removeIfStale(path: string): Promise<void> {
+  const found = await lstat(path).catch(ignore);
+  if (!found?.isSocket()) return;
+  const probe = net.connect(path);
+  const refused = await once(probe, 'connect').then(
+    () => false,
+    (error: NodeJS.ErrnoException) => error.code === 'ECONNREFUSED',
+  );
+  probe.destroy();
+  // Another server may have taken the path while we probed.
+  if (refused && (await lstat(path).catch(ignore))?.ctimeMs === found.ctimeMs) await rm(path, { force: true });
+}
