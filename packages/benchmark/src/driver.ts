@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
-import type { Meter } from './measure/meter';
-import type { Order, Receipt } from './workload';
+import type { Meter } from './measure/meter.js';
+import type { Order, Receipt } from './workload.js';
 
 /** A TCP host and port, or the path of a Unix socket. */
 export type Address = { host: string; port: number; path?: undefined } | { path: string };

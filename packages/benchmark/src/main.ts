@@ -1,20 +1,20 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { constants } from 'node:os';
 import { resolve } from 'node:path';
-import { describeMachine, type Machine } from './machine';
-import { authority, ignore } from './network';
-import { DEFAULT_REMOTE_PORT, type Options, parseOptions } from './options';
-import { type Heat, isHeadline, isSelected, plan } from './plan';
-import { messageOf } from './processes/link';
-import { acceptRemoteRuns, remoteServers } from './processes/remote';
-import { localServers, type OpenServers } from './processes/servers';
-import { addRatios, race } from './race';
-import { renderChart } from './report/chart';
-import { renderList } from './report/list';
-import { Progress } from './report/progress';
-import { markdown, type Style, terminal } from './report/tables';
-import { problemsOf, type Run } from './results';
-import { sum } from './workload';
+import { describeMachine, type Machine } from './machine.js';
+import { authority, ignore } from './network.js';
+import { DEFAULT_REMOTE_PORT, type Options, parseOptions } from './options.js';
+import { type Heat, isHeadline, isSelected, plan } from './plan.js';
+import { messageOf } from './processes/link.js';
+import { acceptRemoteRuns, remoteServers } from './processes/remote.js';
+import { localServers, type OpenServers } from './processes/servers.js';
+import { addRatios, race } from './race.js';
+import { renderChart } from './report/chart.js';
+import { renderList } from './report/list.js';
+import { Progress } from './report/progress.js';
+import { markdown, type Style, terminal } from './report/tables.js';
+import { problemsOf, type Run } from './results.js';
+import { sum } from './workload.js';
 
 const NOTHING_MATCHES = 'No row matches the filters. --list shows the names.';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, isIPv6, type Server } from 'node:net';
-import type { Address, Endpoint } from './driver';
+import type { Address, Endpoint } from './driver.js';
 
 /** Deep enough for the scenarios that connect in bulk. */
 export const BACKLOG = 4096;

@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import type { Selection } from './plan';
-import { MAX_WORKERS } from './processes/servers';
-import type { Settings } from './results';
+import type { Selection } from './plan.js';
+import { MAX_WORKERS } from './processes/servers.js';
+import type { Settings } from './results.js';
 
 export const DEFAULT_REMOTE_PORT = 9400;
 const MAX_DURATION_MS = 24 * 3600 * 1000;

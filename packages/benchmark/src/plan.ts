@@ -1,6 +1,6 @@
-import { scenarios } from './scenarios';
-import type { Scenario } from './scenarios/scenario';
-import { type Suite, suites } from './suites';
+import { scenarios } from './scenarios/index.js';
+import type { Scenario } from './scenarios/scenario.js';
+import { type Suite, suites } from './suites/index.js';
 
 export interface Selection {
   filter: string[];

@@ -1,13 +1,13 @@
-import type { Measurement } from './measure/measurement';
-import type { Heat } from './plan';
-import { messageOf } from './processes/link';
-import type { OpenServers } from './processes/servers';
-import type { Ratio, Result, Row, Settings, Table } from './results';
-import { runRound } from './round';
-import { findScenario } from './scenarios';
-import type { Figure } from './scenarios/scenario';
-import { findSuite } from './suites';
-import { sum } from './workload';
+import type { Measurement } from './measure/measurement.js';
+import type { Heat } from './plan.js';
+import { messageOf } from './processes/link.js';
+import type { OpenServers } from './processes/servers.js';
+import type { Ratio, Result, Row, Settings, Table } from './results.js';
+import { runRound } from './round.js';
+import { findScenario } from './scenarios/index.js';
+import type { Figure } from './scenarios/scenario.js';
+import { findSuite } from './suites/index.js';
+import { sum } from './workload.js';
 
 function summarizeRounds(measurements: Measurement[], figure: Figure): Result {
   const median = measurements.toSorted((a, b) => figure.of(a) - figure.of(b))[measurements.length >> 1];

@@ -1,6 +1,6 @@
-import type { Machine } from './machine';
-import type { Measurement } from './measure/measurement';
-import type { Suite } from './suites';
+import type { Machine } from './machine.js';
+import type { Measurement } from './measure/measurement.js';
+import type { Suite } from './suites/index.js';
 
 // A whole run, as `--json` prints it and `--load` reads it.
 

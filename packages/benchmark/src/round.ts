@@ -1,6 +1,6 @@
-import { combine, type Measurement } from './measure/measurement';
-import type { OpenServers, Servers } from './processes/servers';
-import { Workers } from './processes/workers';
+import { combine, type Measurement } from './measure/measurement.js';
+import type { OpenServers, Servers } from './processes/servers.js';
+import { Workers } from './processes/workers.js';
 
 /** How long a round may take beyond its warm-up and its time, before it counts as hung. */
 const PATIENCE_MS = 90_000;

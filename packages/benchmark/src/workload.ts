@@ -4,7 +4,7 @@ import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import type { Source, SourceFile } from './driver';
+import type { Source, SourceFile } from './driver.js';
 
 export const KiB = 1024;
 export const MiB = 1024 * KiB;

@@ -1,7 +1,7 @@
-import { sum } from '../workload';
-import { type Latency, summarize } from './histogram';
-import type { Tally } from './meter';
-import { addUsage, type Usage } from './usage';
+import { sum } from '../workload.js';
+import { type Latency, summarize } from './histogram.js';
+import type { Tally } from './meter.js';
+import { addUsage, type Usage } from './usage.js';
 
 export interface ClientReport {
   tally: Tally;

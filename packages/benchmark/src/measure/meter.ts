@@ -1,5 +1,5 @@
 import { performance } from 'node:perf_hooks';
-import { type Buckets, Histogram } from './histogram';
+import { type Buckets, Histogram } from './histogram.js';
 
 /** The gap between timed calls grows by one for every so many calls, so slow suites have most calls timed. */
 const CALLS_PER_STRIDE = 4096;
@@ -34,7 +34,7 @@ export class Meter {
   private stride = 1;
   private untilTimed = 1;
 
-  constructor(readonly duration: number) {}
+  constructor(private readonly duration: number) {}
 
   /** Leaves the time so far out of the run. */
   restartClock(): void {
@@ -58,6 +58,7 @@ export class Meter {
   record(latency: number): void {
     this.succeeded++;
     this.histogram.record(latency, 1);
+    this.readClock();
   }
 
   fail(error: unknown, calls = 1): void {

@@ -1,6 +1,6 @@
 import { performance } from 'node:perf_hooks';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
-import { sum } from '../workload';
+import { sum } from '../workload.js';
 
 const RSS_INTERVAL_MS = 50;
 

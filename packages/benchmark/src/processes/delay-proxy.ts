@@ -1,7 +1,7 @@
 import { connect, createServer, type NetConnectOpts, type Socket } from 'node:net';
-import type { Address } from '../driver';
-import { ignore, listen } from '../network';
-import { MiB } from '../workload';
+import type { Address } from '../driver.js';
+import { ignore, listen } from '../network.js';
+import { MiB } from '../workload.js';
 
 /** What the simulated line holds in each direction. At 50 ms of round trip, it is enough for over 2 GB/s. */
 const LINE_CAPACITY = 64 * MiB;

@@ -2,11 +2,11 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import { WebSocket, WebSocketServer } from 'ws';
-import { describeMachine, type Machine } from '../machine';
-import { authority, ignore, tcpAddress } from '../network';
-import { KiB } from '../workload';
-import { answer, Link, messageOf, type Reply } from './link';
-import { localServers, type Servers } from './servers';
+import { describeMachine, type Machine } from '../machine.js';
+import { authority, ignore, tcpAddress } from '../network.js';
+import { KiB } from '../workload.js';
+import { answer, Link, messageOf, type Reply } from './link.js';
+import { localServers, type Servers } from './servers.js';
 
 const HANDSHAKE_TIMEOUT_MS = 5000;
 const MAX_REQUEST_SIZE = 4 * KiB;

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import type { Address, Endpoint } from '../driver';
-import type { ServerReport } from '../measure/measurement';
-import { addUsage } from '../measure/usage';
-import { findScenario } from '../scenarios';
-import { findSuite } from '../suites';
-import { createCertificate, SERVER_NAME } from './certificate';
-import { type Worker, Workers } from './workers';
+import type { Address, Endpoint } from '../driver.js';
+import type { ServerReport } from '../measure/measurement.js';
+import { addUsage } from '../measure/usage.js';
+import { findScenario } from '../scenarios/index.js';
+import { findSuite } from '../suites/index.js';
+import { createCertificate, SERVER_NAME } from './certificate.js';
+import { type Worker, Workers } from './workers.js';
 
 export const MAX_WORKERS = 256;
 

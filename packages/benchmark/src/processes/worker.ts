@@ -1,13 +1,13 @@
 // The entry point of every worker process. It plays one part in one round, and is then killed.
-import type { Address, Endpoint, Listener } from '../driver';
-import type { ClientReport } from '../measure/measurement';
-import { Meter } from '../measure/meter';
-import { heldBytes, type Usage, watchUsage } from '../measure/usage';
-import { findScenario } from '../scenarios';
-import type { Load } from '../scenarios/scenario';
-import { findSuite } from '../suites';
-import { startDelayProxy } from './delay-proxy';
-import { answer, type Request } from './link';
+import type { Address, Endpoint, Listener } from '../driver.js';
+import type { ClientReport } from '../measure/measurement.js';
+import { Meter } from '../measure/meter.js';
+import { heldBytes, type Usage, watchUsage } from '../measure/usage.js';
+import { findScenario } from '../scenarios/index.js';
+import type { Load } from '../scenarios/scenario.js';
+import { findSuite } from '../suites/index.js';
+import { startDelayProxy } from './delay-proxy.js';
+import { answer, type Request } from './link.js';
 
 export interface ClientJob {
   suite: string;

@@ -2,8 +2,8 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Link, type Reply } from './link';
-import type { WorkerApi } from './worker';
+import { Link, type Reply } from './link.js';
+import type { WorkerApi } from './worker.js';
 
 export type Worker = Link<WorkerApi>;
 

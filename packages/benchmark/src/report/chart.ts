@@ -1,5 +1,5 @@
-import type { Row, Run, Table } from '../results';
-import { formatMachine, formatNumber, formatSettings } from './format';
+import type { Row, Run, Table } from '../results.js';
+import { formatMachine, formatNumber, formatSettings } from './format.js';
 
 const MARGIN = 20;
 const PANELS_ACROSS = 2;

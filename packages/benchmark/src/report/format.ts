@@ -1,6 +1,6 @@
-import type { Machine } from '../machine';
-import type { Ratio, Run } from '../results';
-import { MiB } from '../workload';
+import type { Machine } from '../machine.js';
+import type { Ratio, Run } from '../results.js';
+import { MiB } from '../workload.js';
 
 export const NONE = '-';
 

@@ -1,6 +1,6 @@
-import { type Heat, isHeadline } from '../plan';
-import { suites as allSuites } from '../suites';
-import { align } from './format';
+import { type Heat, isHeadline } from '../plan.js';
+import { suites as allSuites } from '../suites/index.js';
+import { align } from './format.js';
 
 /** What `--list` prints. */
 export function renderList(heats: Heat[], asJson = false): string {

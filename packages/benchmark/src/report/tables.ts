@@ -1,7 +1,7 @@
-import type { Usage } from '../measure/usage';
-import type { Result, Run, Table } from '../results';
-import { MiB } from '../workload';
-import { align, count, formatMachine, formatNumber, formatRatio, formatSettings, NONE } from './format';
+import type { Usage } from '../measure/usage.js';
+import type { Result, Run, Table } from '../results.js';
+import { MiB } from '../workload.js';
+import { align, count, formatMachine, formatNumber, formatRatio, formatSettings, NONE } from './format.js';
 
 /** A way to print a run as text. */
 export interface Style {

@@ -1,5 +1,5 @@
-import { createOrder, isReceiptFor, type Order, sum } from '../workload';
-import { callRate, closedLoop, codeCall, connectAll, NO_INPUT, repeat, type Scenario } from './scenario';
+import { createOrder, isReceiptFor, type Order, sum } from '../workload.js';
+import { callRate, closedLoop, codeCall, connectAll, NO_INPUT, repeat, type Scenario } from './scenario.js';
 
 const ORDERS = 64;
 const orders = Array.from({ length: ORDERS }, (_, id) => createOrder(id));

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Driver, Endpoint, Operations } from '../driver';
-import { createPayload } from '../workload';
-import { type Context, closedLoop, connect, itemRate, NO_INPUT, type Scenario } from './scenario';
+import type { Driver, Endpoint, Operations } from '../driver.js';
+import { createPayload } from '../workload.js';
+import { type Context, closedLoop, connect, itemRate, NO_INPUT, type Scenario } from './scenario.js';
 
 const SUBSCRIBERS = 1000;
 const IDLE_CONNECTIONS = 10_000;

@@ -1,10 +1,10 @@
-import { callScenarios } from './calls';
-import { connectionScenarios } from './connections';
-import { itemScenarios } from './items';
-import { payloadScenarios } from './payloads';
-import { pressureScenarios } from './pressure';
-import type { Scenario } from './scenario';
-import { transferScenarios } from './transfers';
+import { callScenarios } from './calls.js';
+import { connectionScenarios } from './connections.js';
+import { itemScenarios } from './items.js';
+import { payloadScenarios } from './payloads.js';
+import { pressureScenarios } from './pressure.js';
+import type { Scenario } from './scenario.js';
+import { transferScenarios } from './transfers.js';
 
 export const scenarios: Scenario[] = [
   ...callScenarios,

@@ -1,5 +1,5 @@
-import { createOrder } from '../workload';
-import { itemRate, repeat, type Scenario } from './scenario';
+import { createOrder } from '../workload.js';
+import { itemRate, repeat, type Scenario } from './scenario.js';
 
 const ITEMS = 2000;
 

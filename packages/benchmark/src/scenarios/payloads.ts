@@ -1,5 +1,5 @@
-import { createPayload, KiB, MiB } from '../workload';
-import { byteRate, callRate, repeat, type Scenario } from './scenario';
+import { createPayload, KiB, MiB } from '../workload.js';
+import { byteRate, callRate, repeat, type Scenario } from './scenario.js';
 
 const ECHO_SIZES = [0, 64, 256, KiB, 4 * KiB, 16 * KiB, 64 * KiB, 256 * KiB, MiB];
 
@@ -30,7 +30,6 @@ function upload(size: number): Scenario {
     about: `${size / MiB} MiB of data, collected by the server`,
     concurrency: 8,
     figure: byteRate(size),
-    headline: size === MiB,
     ...repeat('upload', () => ({
       inputs: [createPayload(size)],
       call: (client, data) => client.upload(data),

@@ -1,6 +1,6 @@
-import type { Source } from '../driver';
-import { createPayload, KiB, MiB, pump, repeatedChunks } from '../workload';
-import { closedLoop, codeCall, connectAll, type Scenario } from './scenario';
+import type { Source } from '../driver.js';
+import { createPayload, KiB, MiB, pump, repeatedChunks } from '../workload.js';
+import { closedLoop, codeCall, connectAll, type Scenario } from './scenario.js';
 
 const CHUNK_SIZE = 64 * KiB;
 const OFFERED = 1024 * MiB;

@@ -1,6 +1,6 @@
-import type { Driver, Endpoint, Operation, Operations } from '../driver';
-import type { Measurement } from '../measure/measurement';
-import type { Meter } from '../measure/meter';
+import type { Driver, Endpoint, Operation, Operations } from '../driver.js';
+import type { Measurement } from '../measure/measurement.js';
+import type { Meter } from '../measure/meter.js';
 
 /** The number by which a scenario ranks its suites. */
 export interface Figure {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import type { SourceFile } from '../driver';
-import { diskFile, KiB, MiB, memoryFile, repeatedChunks, sum } from '../workload';
-import { byteRate, type Context, itemRate, repeat, type Scenario } from './scenario';
+import type { SourceFile } from '../driver.js';
+import { diskFile, KiB, MiB, memoryFile, repeatedChunks, sum } from '../workload.js';
+import { byteRate, type Context, itemRate, repeat, type Scenario } from './scenario.js';
 
 const SMALL_FILES = 100;
 const SMALL_CHUNKS = 4096;
@@ -64,7 +64,6 @@ export const transferScenarios: Scenario[] = [
     figure: itemRate(SMALL_CHUNKS, 'chunks/s'),
     // A bare pipe makes a system call for each chunk, and so is no ceiling here.
     except: /^net/,
-    headline: true,
     ...sendStream(64, SMALL_CHUNKS),
   },
   {

@@ -1,13 +1,15 @@
 import autocannon from 'autocannon';
 import { pack } from 'msgpackr';
-import type { GeneratedLoad, Operation } from '../driver';
-import type { Meter } from '../measure/meter';
-import { origin } from '../network';
-import { routes } from './http-routes';
+import type { GeneratedLoad, Operation } from '../driver.js';
+import type { Meter } from '../measure/meter.js';
+import { origin } from '../network.js';
+import { routes } from './http-routes.js';
 
 const PIPELINING = 8;
 /** autocannon stops only when it takes a sample. */
 const SAMPLE_INTERVAL_MS = 20;
+/** The meter ends a run, as in every other suite. */
+const UNTIL_STOPPED_S = 2 * 24 * 3600;
 
 function encode(operation: Operation, input: unknown): Buffer {
   if (operation === 'json') return Buffer.from(JSON.stringify(input));
@@ -30,7 +32,7 @@ export function generate({ operation, inputs, endpoints, concurrency }: Generate
       url: [...new Set(endpoints)].map((endpoint) => origin('http', endpoint)),
       connections: Math.ceil(concurrency / pipelining),
       pipelining,
-      duration: meter.duration / 1000,
+      duration: UNTIL_STOPPED_S,
       sampleInt: SAMPLE_INTERVAL_MS,
       skipAggregateResult: true,
       requests: bodies.map((body) => (body.length > 0 ? { method: 'POST', path, headers, body } : { path })),
@@ -38,13 +40,19 @@ export function generate({ operation, inputs, endpoints, concurrency }: Generate
       verifyBody(body: string): boolean {
         if (status < 300 && answers.has(body)) meter.record(latency);
         else meter.fail(`Wrong answer, with status ${status}`);
+        stopWhenDone();
         return true;
       },
     };
     // The published types know neither a list of URLs nor `sampleInt`.
-    autocannon(options as unknown as autocannon.Options, (error) => (error ? reject(error) : resolve()))
+    const run = autocannon(options as unknown as autocannon.Options, (error) => (error ? reject(error) : resolve()));
+    const stopWhenDone = (): void => {
+      if (!meter.running) run.stop();
+    };
+    run
       .on('start', () => meter.restartClock())
       .on('reqError', (error) => meter.fail(error))
+      .on('reqError', stopWhenDone)
       .on('response', (_client, statusCode, _bytes, responseTime) => {
         status = statusCode;
         latency = responseTime;

@@ -2,10 +2,10 @@ import { PassThrough, type Readable } from 'node:stream';
 import fastify, { type FastifyInstance } from 'fastify';
 import { pack, unpack } from 'msgpackr';
 import { Agent, fetch, type RequestInit, type Response } from 'undici';
-import { defineDriver } from '../driver';
-import { BACKLOG, boundAddress, origin } from '../network';
-import { checkout, countBytes, eachFile, MiB, type Order, type Receipt, readFromDisk, transfer } from '../workload';
-import { routes } from './http-routes';
+import { defineDriver } from '../driver.js';
+import { BACKLOG, boundAddress, origin } from '../network.js';
+import { checkout, countBytes, eachFile, MiB, type Order, type Receipt, readFromDisk, transfer } from '../workload.js';
+import { routes } from './http-routes.js';
 
 const BYTES = 'application/octet-stream';
 const STREAM = 'application/x-stream';

@@ -2,8 +2,8 @@ import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
 import { pack, unpack } from 'msgpackr';
-import { defineDriver, type Source } from '../driver';
-import { authority, ignore, tcpAddress } from '../network';
+import { defineDriver, type Source } from '../driver.js';
+import { authority, ignore, tcpAddress } from '../network.js';
 import {
   checkout,
   countBytes,
@@ -14,7 +14,7 @@ import {
   pump,
   type Receipt,
   transfer,
-} from '../workload';
+} from '../workload.js';
 
 const OPTIONS: grpc.ChannelOptions = {
   'grpc.max_receive_message_length': -1,

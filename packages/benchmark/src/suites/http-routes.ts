@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { pack, unpack } from 'msgpackr';
-import { checkout } from '../workload';
+import { checkout } from '../workload.js';
 
 /** How the HTTP servers answer a whole request body, by path. */
 export const routes: Record<string, (body: Buffer) => Buffer | string> = {

@@ -1,9 +1,9 @@
 import http, { type RequestListener } from 'node:http';
 import https from 'node:https';
-import type { Address, Driver, Listener } from '../driver';
-import { listen, tcpAddress } from '../network';
-import { generate } from './autocannon';
-import { readBody, routes } from './http-routes';
+import type { Address, Driver, Listener } from '../driver.js';
+import { listen, tcpAddress } from '../network.js';
+import { generate } from './autocannon.js';
+import { readBody, routes } from './http-routes.js';
 
 function serveWith(handle: RequestListener, { address, tls }: Listener): Promise<Address> {
   return listen(tls ? https.createServer(tls, handle) : http.createServer(handle), address);

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import http2, { type ClientHttp2Session, type ClientHttp2Stream } from 'node:http2';
 import { pack, unpack } from 'msgpackr';
-import { defineDriver, type Source } from '../driver';
-import { ignore, listen, origin } from '../network';
-import { countBytes, eachFile, MiB, transfer } from '../workload';
-import { readBody, routes } from './http-routes';
+import { defineDriver, type Source } from '../driver.js';
+import { ignore, listen, origin } from '../network.js';
+import { countBytes, eachFile, MiB, transfer } from '../workload.js';
+import { readBody, routes } from './http-routes.js';
 
 const WINDOW = 16 * MiB;
 const OPTIONS = {

@@ -1,4 +1,4 @@
-import type { Driver } from '../driver';
+import type { Driver } from '../driver.js';
 
 export interface Suite {
   name: string;
@@ -30,7 +30,27 @@ function peer(name: string, about: string, load: Suite['load']): Suite {
   return { name, about, kind: 'peer', transport: 'tcp', headline: true, load };
 }
 
+/** Another way to make Sockety's small calls, compared with the plain one. */
+function variant(name: string, about: string, load: Suite['load']): Suite {
+  return { name, about, kind: 'sockety', transport: 'tcp', reference: 'sockety', only: ['code', 'msgpack'], load };
+}
+
+const loadSockety = async (): Promise<Driver> => (await import('./sockety.js')).driver;
+const variants = () => import('./sockety-variants.js');
+
 export const suites: Suite[] = [
+  ...withTls({
+    name: 'sockety',
+    about: 'Sockety',
+    kind: 'sockety',
+    headline: true,
+    reference: 'net',
+    load: loadSockety,
+  }),
+  { name: 'sockety-unix', about: 'Sockety, on a Unix socket', kind: 'sockety', transport: 'unix', load: loadSockety },
+  variant('sockety-actions', 'Sockety with 1,000 action names', async () => (await variants()).manyActions()),
+  variant('sockety-middleware', 'Sockety with three middleware steps', async () => (await variants()).withMiddleware()),
+  variant('sockety-timeout', 'Sockety with a timeout on every call', async () => (await variants()).withTimeout()),
   ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),
   ...withTls(peer('http1', 'node:http driven by autocannon', async () => (await import('./http1.js')).driver)),
   ...withTls(peer('http2', 'node:http2 on its core API', async () => (await import('./http2.js')).driver)),

@@ -1,8 +1,8 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { type BrokerOptions, type Context, Serializers, ServiceBroker, type ServiceSchema } from 'moleculer';
 import { pack, unpack } from 'msgpackr';
-import type { OperationsOn } from '../driver';
-import { checkout, countBytes, type Order, transfer } from '../workload';
+import type { OperationsOn } from '../driver.js';
+import { checkout, countBytes, type Order, transfer } from '../workload.js';
 
 // What a Moleculer suite needs, whatever its transporter.
 

@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { createServer, type Server, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { BrokerOptions, ServiceBroker } from 'moleculer';
-import { type Driver, defineDriver, type OperationsOn } from '../driver';
-import { listen, tcpAddress } from '../network';
-import { MiB } from '../workload';
-import { createBroker, MsgpackrSerializer, msgpackOperations, plainOperations, service } from './moleculer-service';
+import { type Driver, defineDriver, type OperationsOn } from '../driver.js';
+import { listen, tcpAddress } from '../network.js';
+import { MiB } from '../workload.js';
+import { createBroker, MsgpackrSerializer, msgpackOperations, plainOperations, service } from './moleculer-service.js';
 
 const SERVER_ID = 'server';
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import net, { type Socket } from 'node:net';
 import tls from 'node:tls';
-import { defineDriver, type Endpoint, type Source } from '../driver';
-import { ignore, listen } from '../network';
-import { sum } from '../workload';
+import { defineDriver, type Endpoint, type Source } from '../driver.js';
+import { ignore, listen } from '../network.js';
+import { sum } from '../workload.js';
 
 // A transfer is its size in four bytes, then the bytes. The server answers with the count, in four bytes too.
 const SIZE_BYTES = 4;

@@ -5,9 +5,9 @@ import type { Socket } from 'node:net';
 import { Writable } from 'node:stream';
 import { pack, unpack } from 'msgpackr';
 import { type RawData, WebSocket, WebSocketServer } from 'ws';
-import { defineDriver, type Source } from '../driver';
-import { ignore, listen, origin } from '../network';
-import { checkout, eachFile, type Order, transfer } from '../workload';
+import { defineDriver, type Source } from '../driver.js';
+import { ignore, listen, origin } from '../network.js';
+import { checkout, eachFile, type Order, transfer } from '../workload.js';
 
 // A request is [id, action, data] and an answer [id, data]: MessagePack in a binary frame, or JSON in a text frame.
 const OPTIONS = { perMessageDeflate: false, skipUTF8Validation: true, autoPong: false };
