@@ -129,7 +129,8 @@ export type ExtensionPacket =
   | { kind: 'ping'; token: number }
   | { kind: 'pong'; token: number }
   | { kind: 'done' }
-  | { kind: 'close'; handled: number; reason: Reason };
+  | { kind: 'close'; handled: number; reason: Reason }
+  | { kind: 'release'; id: Uuid };
 
 type Kind = ExtensionPacket['kind'];
 export type PacketOf<K extends Kind> = Extract<ExtensionPacket, { kind: K }>;
@@ -152,6 +153,7 @@ const BODIES: { [K in Kind]: Field<Omit<PacketOf<K>, 'kind'>> } = {
   pong: struct({ token: u32 }),
   done: struct({}),
   close: struct({ handled: u48, reason }),
+  release: struct({ id }),
 };
 
 const KINDS = Object.keys(BODIES) as Kind[];

@@ -2,8 +2,9 @@ import { misuse, type SocketyError } from '../errors.js';
 import type { InPart } from '../session/in-part.js';
 import { harmless } from '../support/deferred.js';
 import type { Gate } from '../support/gate.js';
+import { BatchReader } from './batch-reader.js';
 import { PartReadable } from './part-readable.js';
-import { BatchReader, save } from './save.js';
+import { save } from './save.js';
 
 export interface SaveOptions {
   /** Replace a file of the same name. Without it, the save fails with `FILE_EXISTS`. */

@@ -5,9 +5,11 @@ import type { Exchange } from '../session/exchange.js';
 import { Reply } from '../session/reply.js';
 import { reportError } from './emitter.js';
 import type { FileTransfer } from './file-transfer.js';
+import { forward } from './forward.js';
 import { Incoming } from './incoming.js';
 import { checkResponse, type Data, type Outgoing } from './outgoing.js';
 import { checkCode, nearestCode } from './reply-codes.js';
+import type { Sender } from './sender.js';
 import { annotationsOf, type MetadataOptions, type Sending, Sent } from './sending.js';
 
 export type Params = Readonly<Record<string, string>>;
@@ -78,7 +80,7 @@ export class Message extends Incoming {
     options?: MetadataOptions,
   ): Sending<HasStream>;
   respond(response: unknown, second?: boolean | MetadataOptions, third?: MetadataOptions): Sending {
-    const reply = new Reply(this.arrival, checkResponse(response, second === true));
+    const reply = new Reply(this.arrival, checkResponse(response, second === true), false);
     const options = typeof second === 'object' ? second : third;
     if (options !== undefined) reply.annotations = annotationsOf(options);
     const sending = new Sent(reply);
@@ -91,6 +93,14 @@ export class Message extends Incoming {
     if (!(error instanceof SocketyError))
       throw misuse('fail() takes a RemoteError, whose text is meant for the caller');
     this.arrival.failWith(error, nearestCode(error));
+  }
+
+  /**
+   * Relays it, and every reply to it, without decoding or collecting anything. `options` replaces its metadata.
+   * Resolves once the caller has a first reply, or the upstream's error. For a one-way message it is like `pass()`.
+   */
+  forward(upstream: Sender, options?: MetadataOptions): Promise<void> {
+    return forward(this, upstream, options);
   }
 
   /** @internal */

@@ -28,15 +28,15 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
     kind: K,
     action: string,
     actionSize: number,
-    data: Uint8Array | FileTransfer,
+    data: Uint8Array | Pick<FileContent, 'size' | 'body'>,
     files: readonly FileContent[],
     hasStream: HasStream,
   ) {
     this.kind = kind;
     this.action = action;
     this.actionSize = actionSize;
-    this.payload = data instanceof FileTransfer ? data.body : data;
-    this.payloadSize = data instanceof FileTransfer ? data.size : data.length;
+    this.payload = data instanceof Uint8Array ? data : data.body;
+    this.payloadSize = data instanceof Uint8Array ? data.length : data.size;
     this.files = files;
     this.hasStream = hasStream;
   }

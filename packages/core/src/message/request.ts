@@ -23,6 +23,8 @@ export interface Request<HasStream extends boolean = boolean> extends Sending<Ha
   response(): Promise<Response | number>;
   /** Every reply, until a fast reply or an error. Leaving the loop cancels what is to come. */
   responses(): AsyncIterableIterator<Response | number>;
+  /** Takes no more replies, and ends a `responses()` loop, without cancelling anything. */
+  release(): void;
   /** Gives up: what is pending here fails with `CANCELLED`, and the handler's `message.signal` aborts. */
   cancel(cause?: unknown): void;
 }
@@ -73,6 +75,11 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     return this.replies;
   }
 
+  release(): void {
+    this.departure.leave(false);
+    this.onChange();
+  }
+
   cancel(cause?: unknown): void {
     this.departure.fail(new SocketyError('CANCELLED', 'The request was cancelled', { cause }));
   }
@@ -83,6 +90,8 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     if (first === null || this.firstSettled) return;
     if (call.first !== null) first.resolve(this.wrapFirst(call.first));
     else if (call.failure !== null) first.reject(call.failure);
+    else if (!call.listening)
+      first.reject(new SocketyError('CANCELLED', 'The request was left before its first reply'));
     else return;
     this.firstSettled = true;
   }
@@ -103,8 +112,8 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     const end = replies.return.bind(replies);
     // A generator's own `return` would queue behind a `next` that waits for a reply.
     replies.return = (value) => {
-      this.departure.leave();
-      changed.ring();
+      this.departure.leave(true);
+      this.onChange();
       return end(value);
     };
     return replies;

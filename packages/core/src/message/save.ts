@@ -2,55 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, link, lstat, mkdir, open, rename, rm, unlink } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { describe, SocketyError } from '../errors.js';
-import type { InPart, PartReader } from '../session/in-part.js';
-import { Bell } from '../support/bell.js';
-import { ChunkBuffer } from '../support/chunk-buffer.js';
 import { ignore } from '../support/deferred.js';
+import type { BatchReader } from './batch-reader.js';
 import { DiskFile } from './disk-file.js';
 
-/** Bytes that gather while the disk is busy with the batch before. */
-const BATCH = 1024 * 1024;
-
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
-
-/** Reads a part in batches, as large as have arrived by the time that the last is written. */
-export class BatchReader implements PartReader {
-  readonly begun = true;
-  private readonly chunks = new ChunkBuffer();
-  private ended = false;
-  private readonly changed = new Bell();
-
-  constructor(private readonly part: InPart) {
-    part.reader = this;
-  }
-
-  async next(): Promise<{ chunks: Buffer[]; last: boolean }> {
-    const { part } = this;
-    part.read();
-    while (this.chunks.size === 0 && !this.ended && part.error === null) {
-      await this.changed.wait();
-    }
-    if (part.error !== null) throw part.error;
-    const batch = { chunks: this.chunks.takeAll(), last: this.ended };
-    part.read();
-    return batch;
-  }
-
-  onBytes(bytes: Buffer): boolean {
-    this.chunks.push(bytes);
-    this.changed.ring();
-    return this.chunks.size < BATCH;
-  }
-
-  onEnd(): void {
-    this.ended = true;
-    this.changed.ring();
-  }
-
-  onFail(): void {
-    this.changed.ring();
-  }
-}
 
 /** Writes a file under a temporary name, and gives it its own once it is whole. Returns its path. */
 export async function save(reader: BatchReader, folder: string, name: string, overwrite: boolean): Promise<string> {
@@ -58,13 +14,13 @@ export async function save(reader: BatchReader, folder: string, name: string, ov
   const temporary = join(dirname(path), `.sockety-${randomUUID()}.part`);
   try {
     await makeFolders(resolve(folder), dirname(path));
-    let batch = await reader.next();
+    let batch = await reader.pull();
     // Known now, rather than after gigabytes. `link` below is what makes it certain.
     if (!batch.last && !overwrite && (await lstat(path).catch(ignore))) throw exists(name);
     let flags = 'ax';
     const file = new DiskFile(() => open(temporary, flags));
     try {
-      for (; ; batch = await reader.next()) {
+      for (; ; batch = await reader.pull()) {
         const { chunks, last } = batch;
         await file.step(last, (handle) => writeAll(handle, chunks));
         flags = 'a';
@@ -108,7 +64,7 @@ async function makeFolders(root: string, leaf: string): Promise<void> {
 }
 
 /** A full disk shows first as a short write, and only then as an error. */
-async function writeAll(handle: FileHandle, chunks: Buffer[]): Promise<void> {
+async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {
   if (chunks.length === 0) return;
   const { bytesWritten } = await handle.writev(chunks);
   const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);

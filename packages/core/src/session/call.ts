@@ -30,6 +30,8 @@ export enum Interest {
 /** What an unread reply costs beside its payload. */
 const OVERHEAD = 256;
 
+const RELEASE_DELAY = 50;
+
 /** The most that a response brings before anyone reads it. */
 function weigh({ head }: Arrival): number {
   const sizes = [head.payloadSize, head.hasStream ? EARLY_BYTES : 0, ...head.files.map((file) => file.size)];
@@ -48,6 +50,8 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
   interest = Interest.None;
   private awaited = false;
   private forgotten = false;
+  /** A response asked to be told when no more replies are taken. */
+  private owesRelease = false;
   /** The replies after the first that have not been taken, each with its weight. */
   private later: Queue<[Received, number]> | null = null;
   private laterWeight = 0;
@@ -116,21 +120,16 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
   }
 
   /** The user wants no more replies. Those already handed over go on arriving. */
-  leave(): void {
-    const wasListening = this.listening;
-    this.listening = false;
-    this.dropLater();
-    if (wasListening) this.tellPeer(false);
-    this.relist();
+  leave(cancel: boolean): void {
+    if (this.listening && cancel) this.tellPeer(false);
+    this.stopListening();
   }
 
   /** Lets go of a call that was kept only in case `responses()` followed `response()`. */
   forget(): void {
     if (this.interest === Interest.All) return;
     this.forgotten = true;
-    this.listening = false;
-    if (this.later !== null) this.dropLater();
-    this.relist();
+    this.stopListening();
   }
 
   onReply(reply: Received): void {
@@ -140,6 +139,8 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
       this.arriving ??= new Set();
       this.arriving.add(reply);
     }
+    if (typeof reply === 'number') this.owesRelease = false;
+    else if (reply.head.expectsReply && this.session.extended) this.oweRelease();
     if (this.first === null) {
       this.first = reply;
       if (typeof reply !== 'number') handOver(reply);
@@ -216,6 +217,21 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
     if (!this.listening) table.remove(this);
     else if (this.interest === Interest.None) table.weaken(this);
     session.onWorkDone();
+  }
+
+  private stopListening(): void {
+    this.listening = false;
+    if (this.later !== null) this.dropLater();
+    if (this.owesRelease) this.session.output.control({ kind: 'release', id: this.id });
+    this.owesRelease = false;
+    this.relist();
+  }
+
+  private oweRelease(): void {
+    this.owesRelease = true;
+    if (!this.listening) this.stopListening();
+    // A sweep forgets it if no further read does.
+    else if (this.interest === Interest.First) this.session.wakeBy(this.session.readTime() + RELEASE_DELAY);
   }
 
   private end(error: SocketyError): void {

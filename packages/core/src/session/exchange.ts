@@ -11,6 +11,12 @@ import type { Session } from './session.js';
 /** An unanswered message with a larger payload is held weakly at once. */
 const HEAVY = 64 * 1024;
 
+/** Hears what `signal` would say, for far less than a signal costs, and also of a caller that has had enough. */
+export interface ExchangeWatcher {
+  onCancel(reason: SocketyError): void;
+  onRelease(): void;
+}
+
 /** A received message, and all that follows from it: its handler, its replies, its cancellation. */
 export class Exchange extends Arrival implements Entry {
   readonly id: Uuid;
@@ -23,6 +29,7 @@ export class Exchange extends Arrival implements Entry {
   cancelled: SocketyError | null = null;
   /** Its place in the inbox and each running handler hold it. */
   private holds = 1;
+  watcher: ExchangeWatcher | null = null;
   private controller: AbortController | null = null;
   private line: ReplyLine | null = null;
 
@@ -60,6 +67,12 @@ export class Exchange extends Arrival implements Entry {
       this.relist();
     }
     return this.controller.signal;
+  }
+
+  watch(watcher: ExchangeWatcher | null): void {
+    this.watcher = watcher;
+    this.relist();
+    if (this.obstacle !== null) watcher?.onCancel(this.obstacle);
   }
 
   /** A handler goes on past this tick. */
@@ -127,6 +140,7 @@ export class Exchange extends Arrival implements Entry {
     this.cancelled = reason;
     this.relist();
     this.stop(reason);
+    this.watcher?.onCancel(reason);
     this.controller?.abort(reason);
   }
 
@@ -138,7 +152,7 @@ export class Exchange extends Arrival implements Entry {
   /** Keeps it findable for as long as a cancel, a deadline or a close could matter to it. */
   relist(): void {
     const { exchanges } = this.session.inbox;
-    const watched = this.controller !== null && !this.concluded;
+    const watched = this.watcher !== null || (this.controller !== null && !this.concluded);
     if (this.cancelled !== null || !(this.holds > 0 || this.unanswered || watched)) {
       exchanges.remove(this);
       return;

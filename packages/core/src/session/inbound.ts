@@ -110,6 +110,9 @@ export class Inbound implements FrameSink<Arrival> {
       case 'cancel':
         this.cancel(packet.id, packet.timedOut);
         break;
+      case 'release':
+        session.inbox.exchanges.find(packet.id)?.watcher?.onRelease();
+        break;
       case 'failure':
         session.calls.table.find(packet.id)?.onFailure(fromReason(packet.reason));
         break;

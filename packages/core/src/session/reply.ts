@@ -10,8 +10,10 @@ export class Reply extends Departure {
   constructor(
     private readonly exchange: Exchange,
     content: Content,
+    /** Whether an extended caller is to say when it takes no more replies. */
+    wantsRelease: boolean,
   ) {
-    super(exchange.session, content, Uuid.random(), exchange.id, false);
+    super(exchange.session, content, Uuid.random(), exchange.id, wantsRelease);
   }
 
   get failed(): boolean {

@@ -268,9 +268,9 @@ export class Session {
 
   private sweep(now: number): void {
     const { liveness, calls, inbox } = this;
+    calls.forgetLingering();
     if (now >= liveness.nextBeat) {
       liveness.onBeat(now);
-      calls.forgetLingering();
       calls.table.tidy();
       inbox.exchanges.tidy();
       this.onWorkDone();

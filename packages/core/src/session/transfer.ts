@@ -185,6 +185,8 @@ export class Transfer {
     outbound.byteBudget -= Math.max(0, Math.min(size, EARLY_BYTES - part.offset));
     output.switchTo(this.channel);
     output.bytes(part.index, part.take(size));
+    // The receiver takes a payload as ended with its last byte, whatever its source has yet to say.
+    if (part.index === Part.Payload && part.offset === part.size) part.last = true;
     if (part.chunk.length > 0) this.ready.push(part);
     else if (!part.last) this.returnPiece(part);
   }
