@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import type { Readable, Writable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import type { Source, SourceFile } from './driver.js';
 
 export const KiB = 1024;
@@ -59,13 +58,19 @@ export function memoryFile(name: string, size: number): SourceFile {
   return { name, size, content, writeTo: (sink) => pump(sink, 1, () => content) };
 }
 
-export function readFromDisk(path: string): Readable {
-  return createReadStream(path, { highWaterMark: 256 * KiB });
+/** Knowing the size saves the read that would only find the end. */
+export function readFromDisk(path: string, size: number): Readable {
+  return createReadStream(path, { highWaterMark: 256 * KiB, end: size - 1 });
 }
 
 export async function diskFile(path: string, name: string, size: number): Promise<SourceFile> {
   await writeFile(path, createPayload(size));
-  return { name, size, content: path, writeTo: (sink) => pipeline(readFromDisk(path), sink, { end: false }) };
+  const writeTo = async (sink: Writable): Promise<void> => {
+    const file = readFromDisk(path, size);
+    file.pipe(sink, { end: false });
+    await once(file, 'end');
+  };
+  return { name, size, content: path, writeTo };
 }
 
 /** The sink of every streamed scenario: it counts the bytes and drops them. */

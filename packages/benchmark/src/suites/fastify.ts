@@ -70,8 +70,10 @@ export const driver = defineDriver<Client>({
       const body = new PassThrough();
       return transfer(source, body, post(client, '/stream', STREAM, body).then(readNumber));
     },
-    files: eachFile((client, { content }) =>
-      post(client, '/stream', STREAM, typeof content === 'string' ? readFromDisk(content) : content).then(readNumber),
+    files: eachFile((client, { content, size }) =>
+      post(client, '/stream', STREAM, typeof content === 'string' ? readFromDisk(content, size) : content).then(
+        readNumber,
+      ),
     ),
   },
 });

@@ -36,7 +36,7 @@ interface Pipes {
 
 function dial({ address, tls: secure }: Endpoint): Socket {
   const socket = secure ? tls.connect({ ...address, ...secure }) : net.connect(address as net.NetConnectOpts);
-  return socket.setNoDelay(true).setMaxListeners(0);
+  return socket.setNoDelay(true);
 }
 
 async function send({ endpoint, idle }: Pipes, sources: Source[]): Promise<number> {
