@@ -9,6 +9,9 @@ const SOFT_LIMIT = 4;
 const HARD_LIMIT = 16;
 const MIN_LIMIT_UNIT = 16 * 1024 * 1024;
 
+/** The buffer is allocated once this share of the payload has come, so a declaration alone takes no memory. */
+const EARNEST = 1 / 16;
+
 /** The payloads that one connection is collecting in memory, oldest first. */
 export class Collectors {
   readonly all = new Set<Collector>();
@@ -29,7 +32,9 @@ export class Collectors {
 export class Collector implements PartReader {
   readonly begun = true;
   private readonly result = new Deferred<Buffer>();
-  private readonly chunks = new ChunkBuffer();
+  private early: ChunkBuffer | null = null;
+  private buffer: Buffer | null = null;
+  private size = 0;
 
   constructor(
     private readonly part: InPart,
@@ -45,9 +50,9 @@ export class Collector implements PartReader {
 
   onBytes(bytes: Buffer): boolean {
     const { group, part } = this;
-    this.chunks.push(bytes);
+    this.append(bytes);
     group.bytes += bytes.length;
-    if (group.bytes <= SOFT_LIMIT * group.unit || group.oldest === this || this.chunks.size === part.size) return true;
+    if (group.bytes <= SOFT_LIMIT * group.unit || group.oldest === this || this.size === part.size) return true;
     if (part.arrival.session.extended) {
       group.paused.add(this);
       return false;
@@ -58,22 +63,36 @@ export class Collector implements PartReader {
   }
 
   onEnd(): void {
-    const chunks = this.leave();
-    this.result.resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks, this.part.size));
+    this.leave();
+    this.result.resolve(this.buffer as Buffer);
   }
 
   onFail(error: SocketyError): void {
     this.leave();
+    this.early = this.buffer = null;
     this.result.reject(error);
   }
 
-  private leave(): Buffer[] {
+  // Copying each chunk as it comes, while it is in the processor's cache, beats joining them all at the end.
+  private append(bytes: Buffer): void {
+    const at = this.size;
+    this.size += bytes.length;
+    if (this.size < EARNEST * this.part.size) {
+      this.early ??= new ChunkBuffer();
+      this.early.push(bytes);
+    } else if (this.buffer === null) {
+      this.buffer = Buffer.allocUnsafe(this.part.size);
+      let filled = 0;
+      for (const chunk of [...(this.early?.takeAll() ?? []), bytes]) filled += chunk.copy(this.buffer, filled);
+    } else this.buffer.set(bytes, at);
+  }
+
+  private leave(): void {
     const { group } = this;
-    group.bytes -= this.chunks.size;
+    group.bytes -= this.size;
     group.all.delete(this);
     group.paused.delete(this);
     if (group.paused.size > 0) queueMicrotask(() => this.resumeOthers());
-    return this.chunks.takeAll();
   }
 
   private resumeOthers(): void {

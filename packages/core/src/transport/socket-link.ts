@@ -2,6 +2,7 @@ import type { Socket } from 'node:net';
 import { SocketyError } from '../errors.js';
 import type { Connection, Transport } from '../message/connection.js';
 import type { Peer } from '../message/peer.js';
+import { EMPTY } from '../protocol.js';
 import { describePeer } from './describe-peer.js';
 import { socketFailure } from './socket-failure.js';
 
@@ -33,7 +34,6 @@ export class SocketLink implements Transport {
   connection!: Connection;
   private timer: NodeJS.Timeout | undefined = undefined;
   private lazyPeer: Peer | null = null;
-  private blocked = false;
 
   /** `readyEvent` is what the socket emits once it is connected; null if it is already. */
   constructor(
@@ -59,12 +59,16 @@ export class SocketLink implements Transport {
   write(buffers: Uint8Array[]): boolean {
     const { socket } = this;
     const last = buffers.length - 1;
+    // A callback costs a tick, and most plain writes complete at once. A TLS write never does.
+    const isTls = 'encrypted' in socket;
     if (last > 0) socket.cork();
     for (let i = 0; i < last; i++) socket.write(buffers[i]);
-    socket.write(buffers[last], this.onWritten);
+    socket.write(buffers[last], isTls ? this.drainedCallback() : undefined);
     if (last > 0) socket.uncork();
-    this.blocked = socket.writableLength > 0 || !socket.writable;
-    return !this.blocked;
+    if (isTls || !socket.writable) return false;
+    if (socket.writableLength === 0) return true;
+    socket.write(EMPTY, this.drainedCallback());
+    return false;
   }
 
   defer(afterIo: boolean): void {
@@ -107,12 +111,11 @@ export class SocketLink implements Transport {
     this.connection.onSocketClosed();
   }
 
-  // It also runs late for writes that completed at once, so it looks at the socket rather than counting.
-  private readonly onWritten = (error?: Error | null): void => {
-    if (!this.blocked || error || this.socket.writableLength > 0 || !this.socket.writable) return;
-    this.blocked = false;
-    this.connection.session.drained();
-  };
+  private drainedCallback(): (error?: Error | null) => void {
+    return (error) => {
+      if (!error && !this.socket.destroyed) this.connection.session.drained();
+    };
+  }
 
   private start(): void {
     this.lazyPeer = null;
