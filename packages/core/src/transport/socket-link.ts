@@ -3,6 +3,7 @@ import { SocketyError } from '../errors.js';
 import type { Connection, Transport } from '../message/connection.js';
 import type { Peer } from '../message/peer.js';
 import { EMPTY } from '../protocol.js';
+import { Alarm, type Sleeper } from './alarm.js';
 import { describePeer } from './describe-peer.js';
 import { socketFailure } from './socket-failure.js';
 
@@ -19,20 +20,15 @@ function onData(this: LinkedSocket, chunk: Buffer): void {
 function onError(this: LinkedSocket, cause: Error): void {
   this[LINK].onLost(cause);
 }
-function onEnd(this: LinkedSocket): void {
-  this[LINK].onLost(undefined);
-}
 function onClose(this: LinkedSocket): void {
   this[LINK].onClosed();
 }
 const flush = (link: SocketLink): void => link.connection.session.flush();
-const wake = (link: SocketLink): void => link.connection.session.wake();
-const destroy = (link: SocketLink): void => link.destroy();
 
 /** Joins a session to a TCP, TLS or Unix socket, and to Node's timers. */
-export class SocketLink implements Transport {
+export class SocketLink implements Transport, Sleeper {
   connection!: Connection;
-  private timer: NodeJS.Timeout | undefined = undefined;
+  private alarm: Alarm | null = null;
   private lazyPeer: Peer | null = null;
 
   /** `readyEvent` is what the socket emits once it is connected; null if it is already. */
@@ -51,7 +47,9 @@ export class SocketLink implements Transport {
     const socket = this.socket as LinkedSocket;
     this.connection = connection;
     socket[LINK] = this;
-    socket.on('data', onData).on('error', onError).on('end', onEnd).on('close', onClose);
+    // The peer's end then leads to 'close', which is all that is listened for.
+    socket.allowHalfOpen = false;
+    socket.on('data', onData).on('error', onError).on('close', onClose);
     if (this.readyEvent === null) this.start();
     else socket.once(this.readyEvent, () => this.start());
   }
@@ -77,8 +75,14 @@ export class SocketLink implements Transport {
   }
 
   wakeIn(delay: number): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(wake, Math.max(Math.ceil(delay), 1), this).unref();
+    this.alarm?.cancel(this);
+    this.alarm = Alarm.set(this, delay);
+  }
+
+  onAlarm(): void {
+    const { session } = this.connection;
+    if (session.closedBy === null) session.wake();
+    else this.destroy();
   }
 
   setPaused(paused: boolean): void {
@@ -87,14 +91,12 @@ export class SocketLink implements Transport {
   }
 
   end(): void {
-    clearTimeout(this.timer);
     if (this.socket.destroyed) return;
-    this.timer = setTimeout(destroy, LINGER, this);
+    this.wakeIn(LINGER);
     this.socket.end().resume();
   }
 
   destroy(): void {
-    clearTimeout(this.timer);
     this.socket.destroy();
   }
 
@@ -102,12 +104,11 @@ export class SocketLink implements Transport {
     const { session } = this.connection;
     if (session.closedBy !== null) return;
     session.lost(session.opened ? lostError(cause) : socketFailure(cause, this.readyEvent, session.bytesReceived > 0));
-    this.end();
   }
 
   onClosed(): void {
     this.onLost(undefined);
-    clearTimeout(this.timer);
+    this.alarm?.cancel(this);
     this.connection.onSocketClosed();
   }
 
