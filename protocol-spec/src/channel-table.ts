@@ -14,6 +14,8 @@ export class ChannelTable<Message> {
   private readonly channels: (UnfinishedHead | OpenMessage<Message> | undefined)[] = [];
   private unfinishedBytes = 0;
   private openWeight = 0;
+  /** The one message open past the limit: its sender wrote it whole, but a read may have cut it. */
+  private overdraft: OpenMessage<Message> | null = null;
 
   constructor(
     private readonly sink: FrameSink<Message>,
@@ -56,7 +58,8 @@ export class ChannelTable<Message> {
   head(head: Head, size: number, payload: Buffer | null): void {
     const payloadLeft = payload === null ? head.payloadSize : 0;
     const staysOpen = payloadLeft > 0 || head.hasStream || head.files.length > 0;
-    if (staysOpen && this.openWeight >= MAX_OPEN_WEIGHT) {
+    const overweight = staysOpen && this.openWeight >= MAX_OPEN_WEIGHT;
+    if (overweight && (head.hasStream || head.files.length > 0 || this.overdraft !== null)) {
       throw new ProtocolError(`The heads of unfinished messages weigh over ${MAX_OPEN_WEIGHT} bytes`, 'LIMIT_EXCEEDED');
     }
     const message = this.sink.head(head, payload, this.current);
@@ -64,6 +67,7 @@ export class ChannelTable<Message> {
     const open = new OpenMessage(message, weighHead(size, head.files.length), head, payloadLeft);
     this.openWeight += open.weight;
     this.channels[this.current] = open;
+    if (overweight) this.overdraft = open;
   }
 
   /** Checks a body packet of `size` bytes before any of it is read. */
@@ -127,6 +131,7 @@ export class ChannelTable<Message> {
   private free(state: UnfinishedHead | OpenMessage<Message>): void {
     if (state instanceof UnfinishedHead) this.unfinishedBytes -= state.held;
     else this.openWeight -= state.weight;
+    if (state === this.overdraft) this.overdraft = null;
     this.channels[this.current] = undefined;
   }
 

@@ -46,6 +46,8 @@ export const EXTENDED_OPENING: readonly number[] = [0xe2, 0x00, 0x10, 0x10, 0x00
 /** The longest extension packet, counted from its kind. */
 export const MAX_EXTENSION_SIZE = 64 * 1024;
 
+export const MAX_METADATA_PAIRS = 256;
+
 /** This many bytes at the start of each part may be sent with no credit, out of the byte budget. */
 export const EARLY_BYTES = 256 * 1024;
 

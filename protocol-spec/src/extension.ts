@@ -1,3 +1,4 @@
+import { MAX_METADATA_PAIRS } from './constants.js';
 import { readUint, writeUint } from './integers.js';
 import { ProtocolError } from './protocol-error.js';
 import { UUID_SIZE, Uuid } from './uuid.js';
@@ -95,7 +96,9 @@ const pairs: Field<Metadata> = {
   },
   read(cursor) {
     const entries: [string, string][] = [];
-    for (let left = u16.read(cursor); left > 0; left--) entries.push([text.read(cursor), text.read(cursor)]);
+    const count = u16.read(cursor);
+    if (count > MAX_METADATA_PAIRS) throw new ProtocolError(`A Metadata packet declares ${count} pairs`);
+    while (entries.length < count) entries.push([text.read(cursor), text.read(cursor)]);
     return Object.fromEntries(entries);
   },
 };

@@ -19,6 +19,7 @@ export import MAX_CHANNELS = spec.MAX_CHANNELS;
 export import MAX_COPIED = spec.MAX_COPIED;
 export import MAX_EXTENSION_SIZE = spec.MAX_EXTENSION_SIZE;
 export import MAX_FAST_REPLY = spec.MAX_FAST_REPLY;
+export import MAX_METADATA_PAIRS = spec.MAX_METADATA_PAIRS;
 export import MAX_NAME_SIZE = spec.MAX_NAME_SIZE;
 export import MAX_OPEN_WEIGHT = spec.MAX_OPEN_WEIGHT;
 export import MESSAGE_BUDGET = spec.MESSAGE_BUDGET;

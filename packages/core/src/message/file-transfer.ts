@@ -18,6 +18,8 @@ export class FileTransfer {
     readonly name: string,
     readonly size: number,
     body: unknown,
+    /** Whether it can be sent more than once, as all but a stream can. */
+    readonly repeatable: boolean = true,
   ) {
     if (typeof name !== 'string') throw misuse('A file needs a name, such as "report.pdf"');
     const fault = fileNameFault(name);
@@ -54,10 +56,11 @@ export class FileTransfer {
     // An error before its turn is found when it is read.
     readable.on('error', ignore);
     let unsent: Readable | null = readable;
-    return new FileTransfer(name, size, () => {
+    const open = (): ReadableSource => {
       const source = new ReadableSource(unsent, size, name);
       unsent = null;
       return source;
-    });
+    };
+    return new FileTransfer(name, size, open, false);
   }
 }

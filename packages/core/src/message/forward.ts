@@ -1,7 +1,7 @@
 import { pipeline, type Writable } from 'node:stream';
 import { type ErrorCode, misuse, RemoteError, SocketyError } from '../errors.js';
 import { NO_FILES, Part } from '../protocol.js';
-import type { Body, FileContent } from '../session/content.js';
+import type { FileContent } from '../session/content.js';
 import type { ExchangeWatcher } from '../session/exchange.js';
 import type { InPart } from '../session/in-part.js';
 import { Reply } from '../session/reply.js';
@@ -28,30 +28,20 @@ const UPSTREAM_FAILURES: readonly ErrorCode[] = [
 /** By the caller's session: the relays that have passed on a reply and stay open for more, oldest first. */
 const answered = new WeakMap<Session, Queue<Relay>>();
 
-function bodyOf(part: InPart): Body {
+function contentOf(part: InPart): Omit<FileContent, 'name'> {
   if (part.reader?.begun) throw misuse('A message that is being read cannot also be forwarded');
   const reader = new BatchReader(part);
-  let opened = false;
-  return () => {
-    const again = opened;
-    opened = true;
-    return again ? spentSource : reader;
-  };
+  return { size: part.size, body: () => reader, repeatable: false };
 }
-
-const spentSource = {
-  pull: () => Promise.reject(new SocketyError('SOURCE_FAILED', 'A forwarded part can be sent only once')),
-  close: ignore,
-};
 
 /** What arrived, as something to send. Its parts are read only as fast as they leave. */
 function passOn<K extends Kind>(kind: K, { arrival }: Incoming): Outgoing<K> {
   const { head, payload, parts } = arrival;
-  const data = payload ?? { size: head.payloadSize, body: bodyOf(arrival.payloadPart()) };
+  const data = payload ?? contentOf(arrival.payloadPart());
   const files: readonly FileContent[] =
     parts === null
       ? NO_FILES
-      : head.files.map((file, i) => ({ ...file, body: bodyOf(parts[Part.FirstFile + i] as InPart) }));
+      : head.files.map(({ name }, i) => ({ name, ...contentOf(parts[Part.FirstFile + i] as InPart) }));
   return new Outgoing(kind, head.action, head.actionSize, data, files, head.hasStream);
 }
 

@@ -22,13 +22,14 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
   readonly payloadSize: number;
   /** @internal */
   readonly files: readonly FileContent[];
+  private readonly payloadRepeatable: boolean;
 
   /** @internal */
   constructor(
     kind: K,
     action: string,
     actionSize: number,
-    data: Uint8Array | Pick<FileContent, 'size' | 'body'>,
+    data: Uint8Array | Omit<FileContent, 'name'>,
     files: readonly FileContent[],
     hasStream: HasStream,
   ) {
@@ -39,6 +40,12 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
     this.payloadSize = data instanceof Uint8Array ? data.length : data.size;
     this.files = files;
     this.hasStream = hasStream;
+    this.payloadRepeatable = data instanceof Uint8Array || data.repeatable;
+  }
+
+  /** Whether sending it again sends the same: not so with a stream, or a part from `FileTransfer.stream`. */
+  get repeatable(): boolean {
+    return !this.hasStream && this.payloadRepeatable && this.files.every((file) => file.repeatable);
   }
 }
 

@@ -29,18 +29,22 @@ export interface Request<HasStream extends boolean = boolean> extends Sending<Ha
   cancel(cause?: unknown): void;
 }
 
-/** @internal Makes a call, to be sent with `dispatch` once it has its stream and its caller. */
-export function createCall(session: Session, content: Content, expectsReply: boolean, options?: SendOptions): Call {
-  const call = new Call(session, content, options?.id ?? Uuid.random(), expectsReply);
-  if (options === undefined) return call;
-  const { timeout, signal } = options;
+/** @internal */
+export function checkSendOptions({ timeout, signal }: SendOptions): void {
   if (timeout !== undefined && (typeof timeout !== 'number' || Number.isNaN(timeout))) {
     throw misuse(`timeout is a number of milliseconds, not ${String(timeout)}`);
   }
   if (signal !== undefined && typeof signal?.addEventListener !== 'function')
     throw misuse('signal must be an AbortSignal');
+}
+
+/** @internal Makes a call, to be sent with `dispatch` once it has its stream and its caller. */
+export function createCall(session: Session, content: Content, expectsReply: boolean, options?: SendOptions): Call {
+  const call = new Call(session, content, options?.id ?? Uuid.random(), expectsReply);
+  if (options === undefined) return call;
+  checkSendOptions(options);
   call.annotations = annotationsOf(options);
-  call.limit(timeout, signal);
+  call.limit(options.timeout, options.signal);
   return call;
 }
 

@@ -1,6 +1,6 @@
 import type { Writable } from 'node:stream';
 import { misuse, SocketyError } from '../errors.js';
-import { extensionSize, MAX_EXTENSION_SIZE, type Metadata, type Uuid } from '../protocol.js';
+import { extensionSize, MAX_EXTENSION_SIZE, MAX_METADATA_PAIRS, type Metadata, type Uuid } from '../protocol.js';
 import type { Annotations, Departure } from '../session/departure.js';
 import { PartWritable } from './part-writable.js';
 
@@ -16,7 +16,7 @@ export interface Sending<HasStream extends boolean = boolean> {
 }
 
 export interface MetadataOptions {
-  /** String pairs for the receiver, up to 64 KiB in all. Toward a base peer they make the message fail. */
+  /** String pairs for the receiver, up to 256 of them and 64 KiB in all. Toward a base peer they make the message fail. */
   readonly metadata?: Metadata;
   /** Metadata that may be left out toward a base peer, such as a tracing context. */
   readonly hints?: Metadata;
@@ -49,8 +49,10 @@ export function annotationsOf({ metadata, hints }: MetadataOptions): Annotations
     if (typeof value !== 'string')
       throw misuse(`Metadata values are strings, but ${JSON.stringify(key)} is ${typeof value}`);
   }
-  if (extensionSize({ kind: 'metadata', metadata: all }) > MAX_EXTENSION_SIZE) {
-    throw new SocketyError('LIMIT_EXCEEDED', 'Metadata may take at most 64 KiB', { maybeHandled: false });
+  if (pairs.length > MAX_METADATA_PAIRS || extensionSize({ kind: 'metadata', metadata: all }) > MAX_EXTENSION_SIZE) {
+    throw new SocketyError('LIMIT_EXCEEDED', `Metadata may have ${MAX_METADATA_PAIRS} pairs and take 64 KiB`, {
+      maybeHandled: false,
+    });
   }
   return { all, required: Object.keys(metadata ?? {}).length > 0 };
 }

@@ -85,23 +85,31 @@ class Result extends Deferred<unknown> implements Caller {
 }
 
 /** @internal */
+export function encodeCall(action: string, input: unknown, options?: CallOptions): Outgoing<'message', false> {
+  const payload = encodeValue(options?.codec ?? msgpackCodec, input);
+  return new Outgoing('message', action, measureAction(action), payload, NO_FILES, false);
+}
+
+/** @internal Throws if the options are wrong. */
+export function sendCall(connection: Connection, outgoing: Outgoing, options?: CallOptions): Promise<unknown> {
+  const call = createCall(connection.session, outgoing, true, options);
+  const result = new Result(connection, call, options?.codec ?? msgpackCodec);
+  call.caller = result;
+  call.interest = Interest.Only;
+  connection.dispatch(call);
+  return result.promise;
+}
+
+/** @internal */
 export function callOnce(
   connection: Connection,
   action: string,
   input: unknown,
   options?: CallOptions,
 ): Promise<unknown> {
-  const codec = options?.codec ?? msgpackCodec;
-  let call: Call;
   try {
-    const content = new Outgoing('message', action, measureAction(action), encodeValue(codec, input), NO_FILES, false);
-    call = createCall(connection.session, content, true, options);
+    return sendCall(connection, encodeCall(action, input, options), options);
   } catch (error) {
     return Promise.reject(error);
   }
-  const result = new Result(connection, call, codec);
-  call.caller = result;
-  call.interest = Interest.Only;
-  connection.dispatch(call);
-  return result.promise;
 }

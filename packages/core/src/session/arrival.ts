@@ -57,6 +57,12 @@ export class Arrival {
     this.touchedAt = performance.now();
   }
 
+  /** It has to wait, and a small payload should not keep a whole read buffer alive meanwhile. */
+  compact(): void {
+    const { payload } = this;
+    if (payload?.length && 4 * payload.length < payload.buffer.byteLength) this.payload = Buffer.from(payload);
+  }
+
   /** The user has taken `payload`, so it no longer counts against the connection. */
   releasePayload(): void {
     const { held } = this;
@@ -119,7 +125,9 @@ export class Arrival {
     const { unreadTimeout } = this.session.limits;
     if (this.touchedAt < 0) return Number.POSITIVE_INFINITY;
     if (now >= this.touchedAt + unreadTimeout) {
-      if (!this.parts?.some((part) => part?.hungry)) this.discardUnread(`within unreadTimeout, ${unreadTimeout} ms`);
+      // On a paused socket, the part that is awaited may be stuck behind those that are not.
+      if (this.session.paused || !this.parts?.some((part) => part?.hungry))
+        this.discardUnread(`within unreadTimeout, ${unreadTimeout} ms`);
       this.touchedAt = now;
     }
     return this.touchedAt + unreadTimeout;

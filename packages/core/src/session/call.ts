@@ -250,6 +250,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
     // While a loop takes the replies, their bytes stay on the peer's budget, and so slow the peer down.
     const unthrottled = typeof reply !== 'number' && this.interest !== Interest.All;
     if (unthrottled) handOver(reply);
+    if (typeof reply !== 'number') reply.compact();
     const weight = OVERHEAD + (unthrottled ? weigh(reply) : 0);
     this.later ??= new Queue();
     this.later.push([reply, weight]);

@@ -22,6 +22,7 @@ export type Body = Uint8Array | (() => Source);
 
 export interface FileContent extends FileEntry {
   readonly body: Body;
+  readonly repeatable: boolean;
 }
 
 /** What a message or response carries. It may be sent many times. */

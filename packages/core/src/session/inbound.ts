@@ -134,7 +134,7 @@ export class Inbound implements FrameSink<Arrival> {
   }
 
   /** A leaky bucket that holds one second's allowance. The clock is read only when it overflows. */
-  noise(cost: Noise): void {
+  noise(cost: number): void {
     const { limits, output } = this.session;
     const allowance = limits.maxNoiseRate * Noise.Idle;
     this.noiseSpent += cost;
@@ -179,7 +179,9 @@ export class Inbound implements FrameSink<Arrival> {
     if (call?.listening) call.onReply(arrival);
     else {
       arrival.settle();
-      if (arrival.openParts > 0) arrival.stop(new SocketyError('DISCARDED', 'Nobody waits for this response'));
+      if (arrival.openParts === 0) return arrival;
+      this.noise(Noise.Trickle * arrival.openParts);
+      arrival.stop(new SocketyError('DISCARDED', 'Nobody waits for this response'));
     }
     return arrival;
   }

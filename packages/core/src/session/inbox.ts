@@ -54,6 +54,7 @@ export class Inbox {
     }
     this.waiting ??= new Queue();
     this.waiting.push(exchange);
+    exchange.compact();
     this.weight += weigh(exchange);
     exchange.relist();
   }

@@ -36,7 +36,11 @@ export class Liveness {
     const { output } = session;
     this.lastBeat = Math.floor(now);
     if (!session.opened) return;
-    this.silence = session.paused || session.bytesReceived !== this.received ? 0 : this.silence + this.beat;
+    // While paused we cannot hear the peer, so it counts as alive for as long as it takes our bytes.
+    const alive = session.paused
+      ? !output.blocked || output.bytesSent !== this.sent
+      : session.bytesReceived !== this.received;
+    this.silence = alive ? 0 : this.silence + this.beat;
     this.received = session.bytesReceived;
 
     const timeout = session.limits.deadPeerTimeout * (session.extended ? 1 : BASE_PEER_FACTOR);

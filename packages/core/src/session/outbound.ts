@@ -18,6 +18,8 @@ import type { Session } from './session.js';
 
 /** With this much waiting for the socket, a middling payload takes turns instead of going ahead of later calls. */
 const MAX_BACKLOG = 1024 * 1024;
+/** With this much, messages are held, so that requests alone never make the inbox wait for the socket. */
+const MAX_MESSAGE_BACKLOG = 4 * MAX_BACKLOG;
 /** What a departure that waits costs beside its bytes. */
 const OVERHEAD = 256;
 const MAX_DEADLINE = 0xffffffff;
@@ -28,7 +30,7 @@ enum Line {
   ResponseWithStream,
   Message,
   MessageWithStream,
-  /** Messages that have not been tried yet: the session is not open, or the peer has had its budget of them. */
+  /** Messages that have not been tried yet: the session is not open, its socket is full, or the budget is spent. */
   Held,
 }
 
@@ -69,7 +71,7 @@ export class Outbound {
   }
 
   send(departure: Departure): void {
-    const held = departure.parent === null && (this.messageBudget === 0 || this.isOccupied(Line.Held));
+    const held = departure.parent === null && (!this.takesMessages || this.isOccupied(Line.Held));
     if (held) this.wait(departure, Line.Held);
     else this.startOrWait(departure);
   }
@@ -111,7 +113,7 @@ export class Outbound {
     if (this.lines === null || this.unsentBytes === 0) return;
     for (const [line, queue] of this.lines.entries()) {
       for (let next = queue.peek(); next !== undefined; next = queue.peek()) {
-        if (next.parent === null && this.messageBudget === 0) break;
+        if (next.parent === null && !this.takesMessages) break;
         if (line !== Line.Held && !this.hasChannel(next, this.fitsAtOnce(next))) break;
         this.withdraw(next);
         if (line === Line.Held) this.startOrWait(next);
@@ -128,6 +130,10 @@ export class Outbound {
       this.account(departure, -1);
     }
     return [...waiting, ...Array.from(this.scheduler?.transfers.values() ?? [], (transfer) => transfer.departure)];
+  }
+
+  private get takesMessages(): boolean {
+    return this.messageBudget > 0 && this.session.output.size < MAX_MESSAGE_BACKLOG;
   }
 
   private isOccupied(line: Line): boolean {

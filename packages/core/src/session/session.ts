@@ -163,6 +163,7 @@ export class Session {
   drained(): void {
     this.output.onDrained();
     this.inbox.resume();
+    this.output.flush();
     this.output.schedule(false);
   }
 
