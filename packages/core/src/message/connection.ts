@@ -92,6 +92,10 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Sender
     return closedBy !== null ? 'closed' : drain !== null ? 'draining' : opened ? 'open' : 'connecting';
   }
 
+  get interceptors(): readonly Interceptor[] {
+    return this.setup.interceptors;
+  }
+
   get peer(): Peer {
     return this.transport.peer;
   }

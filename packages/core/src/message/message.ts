@@ -28,6 +28,8 @@ export class Message extends Incoming {
   declare readonly arrival: Exchange;
   /** What the `:name` segments of the matching action held. */
   params: Params = NO_PARAMS;
+  /** @internal The router that took it, as opposed to those mounted on that one. */
+  root: object | null = null;
   /** Why its own payload could not be read, which is the caller's fault. */
   private fault: unknown = null;
 

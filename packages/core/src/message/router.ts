@@ -26,7 +26,10 @@ interface Exact {
 }
 
 function replyWith(message: Message, result: unknown): void {
-  if (typeof result === 'number' && !message.replied) message.arrival.fastReply(checkCode(result));
+  const exchange = message.arrival;
+  if (exchange.owesCode && !exchange.concluded)
+    exchange.fastReply(typeof result === 'number' ? checkCode(result) : FastReply.InternalError);
+  else if (typeof result === 'number' && !message.replied) exchange.fastReply(checkCode(result));
 }
 
 function finish(message: Message, result: unknown): void {
@@ -45,6 +48,8 @@ function finishWithError(message: Message, error: unknown): void {
 
 /** The chain behind a MessageHandler. Exact names are looked up, so their number costs nothing. */
 export class Router {
+  /** Actions that come after every stage, and only in the router that took the message: not in a mounted one. */
+  readonly builtIn = new Map<string, Step>();
   private readonly stages: Stage[] = [];
   private readonly exact = new Map<string, Exact>();
   private readonly errorSteps: ErrorStep[] = [];
@@ -85,6 +90,7 @@ export class Router {
 
   handle(message: Message): void {
     let result: unknown;
+    message.root = this;
     try {
       result = this.run(message, message.action);
     } catch (error) {
@@ -132,7 +138,8 @@ export class Router {
       }
       if (!goesOn(stage, message, result)) return result;
     }
-    return exact === undefined ? UNMATCHED : exact.step(message);
+    const step = exact?.step ?? (message.root === this ? this.builtIn.get(action) : undefined);
+    return step === undefined ? UNMATCHED : step(message);
   }
 
   private runStage(stage: Exclude<Stage, { kind: 'wrap' }>, message: Message, action: string): unknown {

@@ -25,6 +25,8 @@ export class Exchange extends Arrival implements Entry {
   replied = false;
   /** A reply was made after which the caller takes no more. */
   concluded = false;
+  /** Its caller waits for a fast reply even after a response, so the end of a handler's chain must send one. */
+  owesCode = false;
   /** Why its caller no longer waits. */
   cancelled: SocketyError | null = null;
   /** Its place in the inbox and each running handler hold it. */
