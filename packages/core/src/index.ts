@@ -25,6 +25,9 @@ export { CallContext, type RpcHandler } from './message/rpc-handler.js';
 export type { Sender } from './message/sender.js';
 export type { MetadataOptions, Sending } from './message/sending.js';
 export type { CallInfo, CallOptions, Interceptor } from './message/unary-call.js';
+export { type Address, parseAddress } from './pool/address.js';
+export type { PoolLimits, PoolOptions, PoolSendOptions } from './pool/options.js';
+export { createPool, Pool, type PoolEvents, type PoolState } from './pool/pool.js';
 export { FastReply, type Metadata, Uuid } from './protocol.js';
 export { MessageHandler } from './services/message-handler.js';
 export {

@@ -1,0 +1,250 @@
+import { EventEmitter } from 'node:events';
+import { type ErrorCode, misuse, SocketyError, unhandled } from '../errors.js';
+import type { Connection } from '../message/connection.js';
+import { emitSafely, reportError } from '../message/emitter.js';
+import type { Message } from '../message/message.js';
+import { checkMessage, type Outgoing } from '../message/outgoing.js';
+import type { Request } from '../message/request.js';
+import type { Sender } from '../message/sender.js';
+import {
+  type CallInfo,
+  type CallOptions,
+  encodeCall,
+  type Interceptor,
+  intercept,
+  sendCall,
+} from '../message/unary-call.js';
+import { FastReply } from '../protocol.js';
+import { Deferred } from '../support/deferred.js';
+import { detached } from '../support/detached.js';
+import { Balancer } from './balancer.js';
+import { Member, type MemberOwner } from './member.js';
+import { MAX_TIMEOUT, type PoolOptions, type PoolSendOptions, resolveSettings } from './options.js';
+import { PooledPromise, type Send } from './pooled-promise.js';
+import { PooledRequest } from './pooled-request.js';
+
+/** `open` while any peer is up, `connecting` while none is, and `draining` from `close()` until it is `closed`. */
+export type PoolState = Connection['state'];
+
+export interface PoolEvents {
+  state: [state: PoolState];
+  /** A peer is ready. What a listener sends on its connection goes ahead of the messages that waited. */
+  up: [peer: { readonly address: string; readonly connection: Connection }];
+  /** A peer was lost, is draining, or could not be reached. The next attempt comes in `retryIn` milliseconds. */
+  down: [peer: { readonly address: string; readonly error: SocketyError; readonly retryIn: number }];
+  /** A message from any of its connections. */
+  message: [message: Message];
+  /** An error of any of its connections, or a listener threw. With no listener, the process goes on. */
+  error: [error: Error];
+  close: [];
+}
+
+const sendOneWay: Send<void> = (connection, outgoing, options) =>
+  connection.pass(outgoing as Outgoing<'message', false>, options);
+
+/** Keeps a connection to each of its addresses, and sends each message on the least loaded. See `createPool`. */
+export class Pool extends EventEmitter<PoolEvents> implements Sender {
+  /** @internal */
+  private readonly members: readonly Member[];
+  /** @internal */
+  private readonly balancer: Balancer;
+  readonly interceptors: readonly Interceptor[];
+  /** Every connection that has not closed, whether it is being made, up or draining. */
+  private readonly sockets = new Set<Connection>();
+  /** @internal With the members that have not failed since `ready()` was called. */
+  private whenReady: { readonly outcome: Deferred<void>; readonly hopes: Set<Member> } | null = null;
+  private readonly whenClosed = new Deferred<void>();
+  private graceTimer: NodeJS.Timeout | undefined = undefined;
+  private current: PoolState = 'connecting';
+
+  /** @internal */
+  constructor(addresses: readonly string[], options: PoolOptions) {
+    super();
+    const settings = resolveSettings(options);
+    const owner: MemberOwner = {
+      onDial: (connection) => this.adopt(connection),
+      onUp: (member, connection) => this.onUp(member, connection),
+      onDown: (member, error, retryIn) => this.onDown(member, error, retryIn),
+    };
+    this.members = addresses.map((address) => new Member(address, owner, options, settings));
+    this.balancer = new Balancer(this.members, settings);
+    this.interceptors = options.interceptors ?? [];
+    if ((options.ca ?? options.cert ?? options.pfx) && !this.members.some(({ target }) => target.protocol === 'tls'))
+      throw misuse('The options are for TLS, but no address is: write tls://host:port');
+    (this as EventEmitter).on('newListener', (event: string) => {
+      for (const connection of this.sockets) this.relay(connection, event);
+    });
+    for (const member of this.members) void detached(() => member.dial());
+  }
+
+  get state(): PoolState {
+    return this.current;
+  }
+
+  /** The connections that take new messages. */
+  get connections(): Connection[] {
+    return this.members.flatMap(({ connection }) => (connection?.state === 'open' ? connection : []));
+  }
+
+  /** The number of messages that wait for a peer. */
+  get queued(): number {
+    return this.balancer.queued;
+  }
+
+  /** Resolves once a peer is up. Rejects, saying why, if every address fails first; the pool itself goes on trying. */
+  ready(): Promise<void> {
+    this.whenReady ??= { outcome: new Deferred(), hopes: new Set(this.members) };
+    const { promise } = this.whenReady.outcome;
+    this.settleReady();
+    return promise;
+  }
+
+  pass(outgoing: Outgoing<'message', false>, options?: PoolSendOptions): Promise<void> {
+    if (checkMessage(outgoing).hasStream)
+      throw misuse('pass() gives no stream to write to: use send() for a draft with .stream()');
+    return new PooledPromise(this.balancer, outgoing, options, sendOneWay).promise;
+  }
+
+  send<HasStream extends boolean>(
+    outgoing: Outgoing<'message', HasStream>,
+    options?: PoolSendOptions,
+  ): Request<HasStream> {
+    checkMessage(outgoing);
+    return new PooledRequest(this.balancer, outgoing, options) as Request as Request<HasStream>;
+  }
+
+  call<Output = unknown>(action: string, input?: unknown, options?: CallOptions): Promise<Output> {
+    if (this.interceptors.length === 0) return this.deliverCall(action, input, options) as Promise<Output>;
+    const last = (call: CallInfo): Promise<unknown> => this.deliverCall(call.action, call.input, call.options);
+    return intercept(this.interceptors, { action, input, options: options ?? {} }, last) as Promise<Output>;
+  }
+
+  /**
+   * Lets the work under way finish, for up to `closeTimeout`, and then closes. It never rejects.
+   * Messages that wait for a peer are sent if a connection that is already being made comes up.
+   */
+  close(): Promise<void> {
+    if (this.balancer.refusal === null) {
+      const { closeTimeout } = this.balancer.settings;
+      const message = `Work was still under way after closeTimeout, ${closeTimeout} ms`;
+      const giveUp = (): void => this.destroy(new SocketyError('CONNECTION_CLOSED', message));
+      this.graceTimer = setTimeout(giveUp, Math.min(closeTimeout, MAX_TIMEOUT));
+      this.balancer.refusal = unhandled(new SocketyError('CONNECTION_CLOSED', 'The pool is closed'));
+      for (const member of this.members) member.stopRedialling();
+      this.setState('draining');
+      this.update();
+    }
+    return this.whenClosed.promise;
+  }
+
+  /** Closes at once. All that is under way fails with `error`, or else with `CONNECTION_CLOSED`. */
+  destroy(error?: Error): void {
+    const ours = error instanceof SocketyError;
+    this.balancer.refuseAll(
+      unhandled(ours ? error : new SocketyError('CONNECTION_CLOSED', 'The pool was destroyed', { cause: error })),
+    );
+    void this.close();
+    for (const connection of this.sockets) connection.destroy(error);
+    this.update();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  private deliverCall(action: string, input: unknown, options: CallOptions | undefined): Promise<unknown> {
+    try {
+      // Encoded now, since the caller may change the input while the call waits.
+      return new PooledPromise(this.balancer, encodeCall(action, input, options), options, sendCall).promise;
+    } catch (error) {
+      return Promise.reject(error);
+    }
+  }
+
+  private adopt(connection: Connection): void {
+    this.sockets.add(connection);
+    connection.on('close', () => {
+      this.sockets.delete(connection);
+      this.update();
+    });
+    for (const event of this.eventNames()) this.relay(connection, event);
+  }
+
+  /** Only what the pool has a listener for: a connection with none holds its first messages, and logs its errors. */
+  private relay(connection: Connection, event: string | symbol): void {
+    if (event === 'message') connection.off(event, this.onMessage).on(event, this.onMessage);
+    else if (event === 'error') connection.off(event, this.onError).on(event, this.onError);
+  }
+
+  private readonly onError = (error: Error): void => reportError(this, error);
+
+  // What the listeners return goes back to the connection, which counts an async one as a running handler.
+  private readonly onMessage = (message: Message): unknown => {
+    const listeners = this.rawListeners('message');
+    if (listeners.length === 0) return message.fastReply(FastReply.NotImplemented);
+    if (listeners.length === 1) return listeners[0].call(this, message);
+    return Promise.all(listeners.map(async (listener) => listener.call(this, message)));
+  };
+
+  /** @internal */
+  private onUp({ address }: Member, connection: Connection): void {
+    emitSafely(this, 'up', { address, connection });
+    this.balancer.flush();
+    this.update();
+  }
+
+  /** @internal */
+  private onDown(member: Member, error: SocketyError, retryIn: number): void {
+    this.whenReady?.hopes.delete(member);
+    this.update();
+    if (this.balancer.refusal === null) emitSafely(this, 'down', { address: member.address, error, retryIn });
+  }
+
+  private update(): void {
+    const { refusal } = this.balancer;
+    if (refusal === null) this.setState(this.connections.length > 0 ? 'open' : 'connecting');
+    else if (this.current === 'draining') this.advanceClose();
+    this.settleReady();
+  }
+
+  private advanceClose(): void {
+    const { balancer, members, sockets } = this;
+    if (balancer.queued > 0) {
+      if (members.some((member) => member.dialling)) return;
+      balancer.refuseAll(balancer.explain('CONNECTION_CLOSED', 'The pool was closed while no peer was up'));
+    }
+    for (const member of members) member.stop();
+    for (const connection of sockets) void connection.close();
+    if (sockets.size > 0) return;
+    clearTimeout(this.graceTimer);
+    this.setState('closed');
+    this.whenClosed.resolve();
+    emitSafely(this, 'close');
+  }
+
+  private settleReady(): void {
+    if (this.whenReady === null) return;
+    const { outcome, hopes } = this.whenReady;
+    if (this.balancer.refusal !== null) outcome.reject(this.balancer.refusal);
+    else if (this.connections.length > 0) outcome.resolve();
+    else if (hopes.size > 0) return;
+    else outcome.reject(this.balancer.explain(this.members[0].error?.code as ErrorCode, 'No peer is up'));
+    this.whenReady = null;
+  }
+
+  private setState(state: PoolState): void {
+    if (state === this.current) return;
+    this.current = state;
+    emitSafely(this, 'state', state);
+  }
+}
+
+/**
+ * Connects to each address, `tcp://host:port`, `tls://host:port` or `unix:/path`, and stays connected until `close()`.
+ * Messages can be sent at once: they wait while no peer is up.
+ */
+export function createPool(addresses: string | readonly string[], options: PoolOptions = {}): Pool {
+  const list = typeof addresses === 'string' ? [addresses] : addresses;
+  if (!Array.isArray(list) || list.length === 0) throw misuse('createPool() takes one address or more');
+  return new Pool(list, options);
+}
