@@ -29,7 +29,14 @@ export { type Address, parseAddress } from './pool/address.js';
 export type { PoolLimits, PoolOptions, PoolSendOptions } from './pool/options.js';
 export { createPool, Pool, type PoolEvents, type PoolState } from './pool/pool.js';
 export { FastReply, type Metadata, Uuid } from './protocol.js';
+export { checkHealth, listActions } from './services/built-in.js';
+export { type Client, createClient, type MethodCallOptions, type ServiceClientOptions } from './services/client.js';
+export { type Contract, defineService, Method, type MethodKind, type MethodOptions } from './services/contract.js';
+export type { Implementation } from './services/implementation.js';
+export { type InvokeOptions, invoke, type Outcome, readOutcome } from './services/invoke.js';
+export type { ItemSource } from './services/item-format.js';
 export { MessageHandler } from './services/message-handler.js';
+export type { InvalidInput, Schema } from './services/schema.js';
 export {
   type ClientOptions,
   type ConnectOptions,

@@ -1,0 +1,95 @@
+import type { Readable } from 'node:stream';
+import { SocketyError } from '../errors.js';
+import { type Codec, msgpackCodec } from '../message/codec.js';
+import type { Response } from '../message/incoming.js';
+import { measureAction, Outgoing } from '../message/outgoing.js';
+import { fastReplyError } from '../message/reply-codes.js';
+import type { Request } from '../message/request.js';
+import type { Sender } from '../message/sender.js';
+import { type CallOptions, encodeValue } from '../message/unary-call.js';
+import { FastReply, NO_FILES } from '../protocol.js';
+import { harmless } from '../support/deferred.js';
+import { DEFAULT_MAX_ITEM_SIZE, decodeValue, ITEMS_MARK } from './item-format.js';
+import { ItemReader } from './item-reader.js';
+
+export interface InvokeOptions extends CallOptions {
+  /** The most bytes that one item of the reply may take. 4 MiB by default. */
+  readonly maxItemSize?: number;
+}
+
+/** What an action answered: a fast reply, a value, a stream of items, or a response with files or a stream of bytes. */
+export type Outcome =
+  | { readonly kind: 'code'; readonly code: number }
+  | { readonly kind: 'value'; readonly value: unknown }
+  | { readonly kind: 'items'; readonly items: AsyncIterableIterator<unknown> }
+  | { readonly kind: 'parts'; readonly response: Response };
+
+type Replies = AsyncIterableIterator<Response | number>;
+
+/** The items of a response. The reply after it says whether they are all there. */
+class ResponseItems extends ItemReader {
+  private readonly codec: Codec<never, unknown>;
+  private readonly signal: AbortSignal | undefined;
+
+  constructor(
+    stream: Readable,
+    private readonly request: Request,
+    private readonly replies: Replies,
+    private readonly action: string,
+    options: InvokeOptions,
+  ) {
+    super(stream, options.maxItemSize ?? DEFAULT_MAX_ITEM_SIZE);
+    this.codec = options.codec ?? msgpackCodec;
+    this.signal = options.signal;
+  }
+
+  protected decode(bytes: Buffer): unknown {
+    // The request watches the signal too, but knows nothing of items that have already arrived.
+    if (this.signal?.aborted)
+      throw new SocketyError('CANCELLED', 'The request was cancelled by its signal', { cause: this.signal.reason });
+    return decodeValue(this.codec, bytes);
+  }
+
+  protected override async confirmEnd(): Promise<void> {
+    const { value: status } = await this.replies.next();
+    if (status === FastReply.Accept) return;
+    if (typeof status === 'number') throw fastReplyError(status, this.action);
+    throw new SocketyError('BAD_PAYLOAD', `The items of ${JSON.stringify(this.action)} were not followed by a status`);
+  }
+
+  protected override onClose(): void {
+    this.request.cancel();
+  }
+}
+
+/** Calls an action with no contract, and tells what kind of reply it gave. An error reply rejects. */
+export function invoke(sender: Sender, action: string, input?: unknown, options: InvokeOptions = {}): Promise<Outcome> {
+  const call = async (): Promise<Outcome> => readOutcome(sendValue(sender, action, input, options), action, options);
+  return harmless(call());
+}
+
+/** The second half of `invoke`, for a request to `action` that you have sent yourself. */
+export async function readOutcome(request: Request, action: string, options: InvokeOptions = {}): Promise<Outcome> {
+  const response = await request.response();
+  if (typeof response === 'number') return { kind: 'code', code: response };
+  const { stream } = response;
+  if (stream === null) {
+    if (response.arrival.head.files.length > 0) return { kind: 'parts', response };
+    const payload = response.wholePayload() ?? (await response.dataBuffer());
+    return { kind: 'value', value: decodeValue(options.codec ?? msgpackCodec, payload) };
+  }
+  if (response.dataSize !== ITEMS_MARK.length) return { kind: 'parts', response };
+  // Before any wait: later replies are let go soon after the first.
+  const replies = request.responses();
+  await replies.next();
+  if (ITEMS_MARK.equals(await response.dataBuffer()))
+    return { kind: 'items', items: new ResponseItems(stream, request, replies, action, options) };
+  stream.once('close', () => replies.return?.());
+  return { kind: 'parts', response };
+}
+
+/** @internal */
+export function sendValue(sender: Sender, action: string, input: unknown, options: InvokeOptions): Request {
+  const payload = encodeValue(options.codec ?? msgpackCodec, input);
+  return sender.send(new Outgoing('message', action, measureAction(action), payload, NO_FILES, false), options);
+}
