@@ -8,10 +8,12 @@ import { ProtocolError } from './protocol-error.js';
 /** What holding one early packet costs beside its bytes. */
 const EARLY_OVERHEAD = 128;
 
+type State<Message> = UnfinishedHead | OpenMessage<Message>;
+
 /** What each channel of one direction is carrying. A message that is whole at once never enters it. */
 export class ChannelTable<Message> {
   current = 0;
-  private readonly channels: (UnfinishedHead | OpenMessage<Message> | undefined)[] = [];
+  private channels: (State<Message> | undefined)[] | null = null;
   private unfinishedBytes = 0;
   private openWeight = 0;
   /** The one message open past the limit: its sender wrote it whole, but a read may have cut it. */
@@ -22,20 +24,29 @@ export class ChannelTable<Message> {
     private readonly limits: DecoderLimits,
   ) {}
 
+  private get state(): State<Message> | undefined {
+    return this.channels?.[this.current];
+  }
+
+  private set state(state: State<Message> | undefined) {
+    this.channels ??= [];
+    this.channels[this.current] = state;
+  }
+
   /** Checks a Message or Response packet of `size` bytes before any of it is read. */
   expectHead(size: number): void {
-    if (this.channels[this.current] !== undefined) {
+    if (this.state !== undefined) {
       throw new ProtocolError(`A head arrived on channel ${this.current}, whose last message is unfinished`);
     }
     if (size > this.limits.maxHeadSize) throw this.headTooLarge();
   }
 
   beginHead(first: number): void {
-    this.channels[this.current] = new UnfinishedHead(first, this.limits.maxFiles);
+    this.state = new UnfinishedHead(first, this.limits.maxFiles);
   }
 
   expectContinue(): UnfinishedHead {
-    const state = this.channels[this.current];
+    const { state } = this;
     if (state instanceof UnfinishedHead) return state;
     throw new ProtocolError(`A Continue packet arrived on channel ${this.current}, which has no unfinished head`);
   }
@@ -66,7 +77,7 @@ export class ChannelTable<Message> {
     if (!staysOpen) return;
     const open = new OpenMessage(message, weighHead(size, head.files.length), head, payloadLeft);
     this.openWeight += open.weight;
-    this.channels[this.current] = open;
+    this.state = open;
     if (overweight) this.overdraft = open;
   }
 
@@ -108,14 +119,14 @@ export class ChannelTable<Message> {
   }
 
   abort(reason: Reason | null): void {
-    const state = this.channels[this.current];
+    const { state } = this;
     this.sink.noise(state === undefined ? Noise.Idle : Noise.Churn);
     if (state !== undefined) this.free(state);
     if (state instanceof OpenMessage) this.sink.abort(state.message, reason);
   }
 
-  private carrying(part: number): UnfinishedHead | OpenMessage<Message> {
-    const state = this.channels[this.current];
+  private carrying(part: number): State<Message> {
+    const { state } = this;
     if (state !== undefined) return state;
     throw new ProtocolError(
       `A packet for ${partName(part)} arrived on channel ${this.current}, which carries no message`,
@@ -128,11 +139,11 @@ export class ChannelTable<Message> {
     if (this.unfinishedBytes > this.limits.maxHeadSize) throw this.headTooLarge();
   }
 
-  private free(state: UnfinishedHead | OpenMessage<Message>): void {
+  private free(state: State<Message>): void {
     if (state instanceof UnfinishedHead) this.unfinishedBytes -= state.held;
     else this.openWeight -= state.weight;
     if (state === this.overdraft) this.overdraft = null;
-    this.channels[this.current] = undefined;
+    this.state = undefined;
   }
 
   private headTooLarge(): ProtocolError {

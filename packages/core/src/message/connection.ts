@@ -107,7 +107,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Sender
 
   /** The requests whose reply someone is waiting for. */
   get pendingRequests(): number {
-    return this.session.calls.awaited;
+    return this.session.awaitedCalls;
   }
 
   /** The bytes in memory that were given to it and have not left yet. Await `pass()` or `sent()` to keep it low. */

@@ -26,7 +26,7 @@ export class Handshake {
     const { session, role } = this;
     this.heardOpening = true;
     session.extended = extended;
-    session.outbound.channels.count = channels;
+    session.outbound.channelCount = channels;
     if (extended) {
       if (role !== Role.Guard) this.sayHello();
       if (role === Role.Acceptor) this.open();

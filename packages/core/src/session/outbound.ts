@@ -11,7 +11,6 @@ import {
   weighHead,
 } from '../protocol.js';
 import { Queue } from '../support/queue.js';
-import { Channels } from './channels.js';
 import type { Departure } from './departure.js';
 import { Scheduler } from './scheduler.js';
 import type { Session } from './session.js';
@@ -36,7 +35,8 @@ enum Line {
 
 /** Starts messages and responses as soon as the peer's budgets and channels allow. */
 export class Outbound {
-  readonly channels = new Channels(MAX_CHANNELS);
+  /** How many channels the peer reads. */
+  channelCount = MAX_CHANNELS;
   /** Made by the first departure that takes more than one step. */
   scheduler: Scheduler | null = null;
   peerLimits: DecoderLimits;
@@ -161,8 +161,10 @@ export class Outbound {
   }
 
   private hasChannel(departure: Departure, atOnce: boolean): boolean {
-    if (atOnce) return this.channels.anyFree;
-    return this.channels.canTake(departure.hasStream, departure.parent !== null) && !this.scheduler?.full;
+    const { scheduler } = this;
+    if (scheduler === null) return true;
+    if (atOnce) return scheduler.channels.anyFree;
+    return scheduler.channels.canTake(departure.hasStream, departure.parent !== null) && !scheduler.full;
   }
 
   private start(departure: Departure, atOnce: boolean): void {
@@ -172,7 +174,7 @@ export class Outbound {
       departure.fail(refusal);
       return;
     }
-    output.switchTo(this.channels.next);
+    output.switchTo(this.scheduler?.channels.next ?? 0);
     if (extended) this.annotate(departure);
     output.head(departure);
     departure.number = this.heads++;
@@ -188,7 +190,7 @@ export class Outbound {
       departure.onBodyEncoded(written);
       departure.onFinished(written);
     } else {
-      this.scheduler ??= new Scheduler(this.session);
+      this.scheduler ??= new Scheduler(this.session, this.channelCount);
       this.scheduler.add(departure, weighHead(headSize(departure), departure.files.length));
       departure.onStarted();
     }

@@ -1,6 +1,7 @@
 import { SocketyError } from '../errors.js';
 import { MAX_OPEN_WEIGHT } from '../protocol.js';
 import { Queue } from '../support/queue.js';
+import { Channels } from './channels.js';
 import type { Departure } from './departure.js';
 import type { Session } from './session.js';
 import { Transfer } from './transfer.js';
@@ -14,12 +15,18 @@ const TURN_BYTES = 2 * 1024 * 1024;
 export class Scheduler {
   /** By the number of their head. */
   readonly transfers = new Map<number, Transfer>();
+  readonly channels: Channels;
   private readonly round = new Queue<Transfer>();
   private readonly awaitingBudget = new Set<Transfer>();
   private openWeight = 0;
   private turnStart = 0;
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly session: Session,
+    channelCount: number,
+  ) {
+    this.channels = new Channels(channelCount);
+  }
 
   get spareBudget(): number {
     return this.session.outbound.byteBudget - RESERVED_BUDGET;
@@ -32,7 +39,7 @@ export class Scheduler {
   /** Takes over a departure whose head was just written on the next free channel. */
   add(departure: Departure, headWeight: number): void {
     const { outbound } = this.session;
-    const transfer = new Transfer(this, departure, outbound.channels.take(), headWeight);
+    const transfer = new Transfer(this, departure, this.channels.take(), headWeight);
     departure.transfer = transfer;
     this.transfers.set(departure.number, transfer);
     this.openWeight += headWeight;
@@ -40,8 +47,7 @@ export class Scheduler {
   }
 
   remove(transfer: Transfer, reuseChannel: boolean): void {
-    const { session } = this;
-    const { channels } = session.outbound;
+    const { session, channels } = this;
     transfer.departure.transfer = null;
     this.transfers.delete(transfer.departure.number);
     this.awaitingBudget.delete(transfer);

@@ -37,7 +37,6 @@ export class Session {
   drain: Drain | null = null;
   readonly output: Output;
   readonly outbound: Outbound;
-  readonly calls = new Calls();
   readonly inbound: Inbound = new Inbound(this);
   readonly flow: Flow = new Flow(this);
   readonly inbox: Inbox;
@@ -46,6 +45,8 @@ export class Session {
   private wakeAt = Number.POSITIVE_INFINITY;
   private restUntil = 0;
   private readAt = -1;
+  // Most connections of a server need none of these.
+  private lazyCalls: Calls | null = null;
   private lazyPinger: Pinger | null = null;
   private lazyCollectors: Collectors | null = null;
 
@@ -65,6 +66,16 @@ export class Session {
     this.wakeBy(Math.min(this.handshake.deadline, this.nextSweep(performance.now())));
   }
 
+  get calls(): Calls {
+    this.lazyCalls ??= new Calls();
+    return this.lazyCalls;
+  }
+
+  /** The requests whose reply someone waits for. */
+  get awaitedCalls(): number {
+    return this.lazyCalls?.awaited ?? 0;
+  }
+
   get pinger(): Pinger {
     this.lazyPinger ??= new Pinger(this.output);
     return this.lazyPinger;
@@ -82,7 +93,7 @@ export class Session {
 
   /** Whether anything is on its way in or out, or a call of ours is unanswered. */
   get busy(): boolean {
-    return !this.outbound.idle || Boolean(this.inbound.open?.size) || this.calls.anyActive;
+    return !this.outbound.idle || Boolean(this.inbound.open?.size) || this.lazyCalls?.anyActive === true;
   }
 
   /** Sends a message. Responses go through their exchange. */
@@ -133,7 +144,7 @@ export class Session {
     if (this.closedBy !== null) return;
     this.bytesReceived += chunk.length;
     this.readAt = -1;
-    this.calls.forgetLingering();
+    this.lazyCalls?.forgetLingering();
     try {
       this.decoder.push(chunk);
       this.handshake?.checkSize(this.bytesReceived);
@@ -268,16 +279,16 @@ export class Session {
   }
 
   private sweep(now: number): void {
-    const { liveness, calls, inbox } = this;
-    calls.forgetLingering();
+    const { liveness, lazyCalls: calls, inbox } = this;
+    calls?.forgetLingering();
     if (now >= liveness.nextBeat) {
       liveness.onBeat(now);
-      calls.table.tidy();
+      calls?.table.tidy();
       inbox.exchanges.tidy();
       this.onWorkDone();
     }
     const due = Math.min(
-      calls.expire(now),
+      calls?.expire(now) ?? Number.POSITIVE_INFINITY,
       inbox.expire(now),
       this.inbound.expire(now),
       liveness.nextBeat,
@@ -299,7 +310,7 @@ export class Session {
     this.decoder.stop();
     this.output.close(failure);
     const unsent = this.outbound.takeAll();
-    this.calls.close(failure, handled);
+    this.lazyCalls?.close(failure, handled);
     for (const departure of unsent) departure.fail(failure);
     for (const arrival of [...(this.inbound.open?.values() ?? [])]) arrival.abort(failure);
     this.inbox.close(failure, error === null);

@@ -92,11 +92,13 @@ export class SocketLink implements Transport, Sleeper {
 
   end(): void {
     if (this.socket.destroyed) return;
+    this.rememberPeer();
     this.wakeIn(LINGER);
     this.socket.end().resume();
   }
 
   destroy(): void {
+    this.rememberPeer();
     this.socket.destroy();
   }
 
@@ -118,12 +120,15 @@ export class SocketLink implements Transport, Sleeper {
     };
   }
 
+  // Node keeps the address once asked, and cannot find it later. Asking at the start would cost every idle connection.
+  private rememberPeer(): void {
+    void this.socket.remoteAddress;
+  }
+
   private start(): void {
     this.lazyPeer = null;
     // The session batches by itself, and Nagle's algorithm would only add delay.
     this.socket.setNoDelay(true);
-    // Node remembers the address once asked, and cannot find it after the socket has closed.
-    void this.socket.remoteAddress;
     this.connection.session.start();
   }
 }
