@@ -67,7 +67,7 @@ export class Inbox {
   }
 
   resume(): void {
-    if (this.delivering || this.next === undefined) return;
+    if (this.delivering || this.next === undefined || !this.canDeliver()) return;
     this.delivering = true;
     for (let exchange: Exchange | undefined = this.next; exchange && this.canDeliver(); exchange = this.next) {
       const next = exchange;
