@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@types/node':
+        specifier: '>=18.19.0'
+        version: 20.19.43
       msgpackr:
         specifier: ^2.1.6
         version: 2.1.6
@@ -21,9 +24,6 @@ importers:
       '@biomejs/biome':
         specifier: 2.6.12
         version: 2.6.12
-      '@types/node':
-        specifier: ^20.19.0
-        version: 20.19.43
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
