@@ -13,9 +13,9 @@ import {
   RemoteError,
   ResponseDraft,
 } from 'sockety';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { pair } from '../support/connections.js';
-import { drain, gather } from '../support/items.js';
+import { drain, eventually, gather, untilSteady } from '../support/items.js';
 
 const MARK = Buffer.from('c16974656d732f31', 'hex');
 
@@ -55,13 +55,6 @@ function endless(item: unknown = Buffer.alloc(10_000)) {
   }
   return { state, items };
 }
-
-async function untilSteady(read: () => number) {
-  for (let last = -1; last !== read() || last === 0; await sleep(100)) last = read();
-  return read();
-}
-
-const eventually = (check: () => void) => vi.waitFor(check, { timeout: 10_000, interval: 10 });
 
 describe('items', () => {
   test('cross in each kind of method, and leave nothing pending', async () => {

@@ -1,0 +1,46 @@
+import { type Codec, msgpackCodec, SocketyError } from '../index.js';
+
+export interface GatewayOptions {
+  /** The actions to expose. In a pattern, `*` stands for any text: `orders/*`. */
+  readonly allow: readonly string[];
+  /** The request headers that become metadata, under their names in lower case. None by default. */
+  readonly headers?: readonly string[];
+  /** Bytes of a JSON body, which is held in memory. 1 MiB by default. */
+  readonly maxBodySize?: number;
+  /** Bytes of a binary body, which is streamed. No limit by default. */
+  readonly maxUploadSize?: number;
+  /** Milliseconds for a whole call, streams included. By default only the first reply is timed, by `replyTimeout`. */
+  readonly timeout?: number;
+  /** The format in which the upstream takes and gives values. MessagePack by default. */
+  readonly codec?: Codec;
+  /** Hears of failures of the upstream or the gateway, whose text the HTTP client is not shown. */
+  readonly onError?: (error: unknown) => void;
+}
+
+export type Settings = Required<Omit<GatewayOptions, 'timeout'>> & Pick<GatewayOptions, 'timeout'>;
+
+function misuse(message: string): SocketyError {
+  return new SocketyError('MISUSE', `The gateway's option ${message}`, { maybeHandled: false });
+}
+
+export function resolveOptions(options: GatewayOptions): Settings {
+  const {
+    allow,
+    headers = [],
+    maxBodySize = 1024 * 1024,
+    maxUploadSize = Number.POSITIVE_INFINITY,
+    timeout,
+    codec = msgpackCodec,
+    onError = () => {},
+  } = { ...options };
+  for (const [name, list] of Object.entries({ allow, headers })) {
+    if (!Array.isArray(list) || !list.every((entry) => typeof entry === 'string'))
+      throw misuse(`${name} must be an array of strings`);
+  }
+  for (const [name, limit] of Object.entries({ maxBodySize, maxUploadSize, timeout })) {
+    if (limit !== undefined && !(typeof limit === 'number' && limit >= 0))
+      throw misuse(`${name} must be a number from 0 to Infinity, not ${String(limit)}`);
+  }
+  const lowerCase = headers.map((name) => name.toLowerCase());
+  return { allow, headers: lowerCase, maxBodySize, maxUploadSize, timeout, codec, onError };
+}
