@@ -128,6 +128,15 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/stress:
+    dependencies:
+      '@sockety/core':
+        specifier: workspace:*
+        version: link:../core
+      sockety:
+        specifier: workspace:*
+        version: link:../..
+
   packages/tour:
     dependencies:
       '@sockety/core':

@@ -1,0 +1,4 @@
+import { fuzz } from './fuzzer/fuzzer.js';
+import { runTrials } from './trials.js';
+
+void runTrials('fuzz', fuzz);

@@ -1,0 +1,4 @@
+import { simulate } from './simulation/simulation.js';
+import { runTrials } from './trials.js';
+
+void runTrials('simulate', simulate);

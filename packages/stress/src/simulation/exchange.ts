@@ -1,0 +1,122 @@
+import {
+  type Codec,
+  type Connection,
+  Draft,
+  type Message,
+  RemoteError,
+  type Request,
+  type Response,
+  type SendOptions,
+  SocketyError,
+} from 'sockety';
+import { Bodies, bytesOf, PartCheck } from './bodies.js';
+import type { Clock } from './clock.js';
+import { expectSame, type Ledger, Mismatch, Outcome } from './ledger.js';
+import type { ExchangePlan } from './plan.js';
+
+const RAW: Codec<Buffer> = { encode: (bytes) => bytes, decode: (bytes) => bytes };
+
+/** Plays both ends of one exchange through the public API. Its action is its index. */
+export class Exchange {
+  readonly outcome: Outcome;
+  private readonly bodies: Bodies;
+  private readonly action: string;
+
+  constructor(
+    readonly index: number,
+    readonly plan: ExchangePlan,
+    private readonly clock: Clock,
+    ledger: Ledger,
+  ) {
+    this.action = String(index);
+    this.outcome = new Outcome(`exchange ${index} (${plan.method})`, ledger);
+    this.bodies = new Bodies(clock, this.outcome);
+  }
+
+  start(connection: Connection): void {
+    void this.outcome.track('the request', async () => {
+      try {
+        await this.ask(connection);
+      } catch (error) {
+        if (error instanceof SocketyError) this.outcome.verdict = error;
+        throw error;
+      }
+    });
+  }
+
+  handle(message: Message): Promise<void> {
+    const { plan, outcome } = this;
+    return outcome.track('the handler', async () => {
+      if (outcome.handled) throw new Mismatch('it was delivered twice');
+      outcome.handled = true;
+      if (plan.repliesFirst) this.reply(message);
+      await this.bodies.read('the request', message, plan.request);
+      if (!plan.repliesFirst) this.reply(message);
+      expectSame('the metadata', message.metadata.action, plan.hasMetadata ? this.action : undefined);
+      expectSame('expectsResponse', message.expectsResponse, plan.method !== 'pass');
+    });
+  }
+
+  private async ask(connection: Connection): Promise<void> {
+    const { plan, bodies, action } = this;
+    const { method, request: body, interruption } = plan;
+    const options = this.options();
+    if (method === 'call') {
+      const result = await connection.call<Buffer>(action, bytesOf(body.payload), { ...options, codec: RAW });
+      expectSame('the result being bytes', Buffer.isBuffer(result), true);
+      new PartCheck(plan.responses[0].payload).add(result).end();
+      return;
+    }
+    const draft = Draft.for(action).data().files();
+    if (method === 'pass') return connection.pass(draft(bodies.parts(body)), options);
+
+    const request: Request = connection.send((body.stream ? draft.stream() : draft)(bodies.parts(body)), options);
+    void this.outcome.track('sending the request', () => request.sent());
+    bodies.write('the request', request.stream, body.stream);
+    if (interruption?.by === 'cancel') this.clock.after(interruption.after, () => request.cancel());
+    if (method === 'responses') await this.takeAll(request);
+    else this.take(await request.response(), 0);
+  }
+
+  private options(): SendOptions | undefined {
+    const { interruption, hasMetadata } = this.plan;
+    const options = hasMetadata ? { metadata: { action: this.action } } : undefined;
+    if (interruption?.by === 'timeout') return { ...options, timeout: interruption.after };
+    if (interruption?.by !== 'signal') return options;
+    const controller = new AbortController();
+    this.clock.after(interruption.after, () => controller.abort(null));
+    return { ...options, signal: controller.signal };
+  }
+
+  private async takeAll(request: Request): Promise<void> {
+    const { interruption, responses } = this.plan;
+    const replies = request.responses();
+    const leaves = interruption?.by === 'leaving';
+    if (leaves) this.clock.after(interruption.after, () => replies.return?.());
+    let count = 0;
+    for await (const reply of replies) this.take(reply, count++);
+    if (!leaves) expectSame('the number of replies', count, responses.length + 1);
+  }
+
+  private take(reply: Response | number, index: number): void {
+    const { responses, ending } = this.plan;
+    if (typeof reply === 'number') {
+      // Toward a base peer, an error becomes a code.
+      if (reply >= 1 && reply <= 5) throw new SocketyError('REJECTED', `Fast reply ${reply}`);
+      expectSame('the number of responses before the fast reply', index, responses.length);
+      expectSame('the fast reply', reply, ending);
+    } else if (index < responses.length) void this.bodies.read(`response ${index}`, reply, responses[index]);
+    else throw new Mismatch(`response ${index} was never sent`);
+  }
+
+  private reply(message: Message): void {
+    const { responses, ending } = this.plan;
+    for (const [index, body] of responses.entries()) {
+      const sending = message.respond(this.bodies.parts(body), body.stream !== null);
+      void this.outcome.track(`sending response ${index}`, () => sending.sent());
+      this.bodies.write(`response ${index}`, sending.stream, body.stream);
+    }
+    if (ending === 'error') message.fail(new RemoteError('PLANNED', 'The plan says so'));
+    else if (ending !== null) void this.outcome.track('sending the fast reply', () => message.fastReply(ending));
+  }
+}

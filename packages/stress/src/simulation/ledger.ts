@@ -1,0 +1,52 @@
+import { SocketyError } from 'sockety';
+
+/** What became of one exchange, at both ends. */
+export class Outcome {
+  handled = false;
+  readonly failures: { readonly task: string; readonly error: SocketyError }[] = [];
+  /** What the caller was told of the request as a whole. */
+  verdict: SocketyError | null = null;
+
+  constructor(
+    readonly name: string,
+    private readonly ledger: Ledger,
+  ) {}
+
+  /** Follows work that must settle, and that may fail only with a SocketyError. It never rejects. */
+  async track(task: string, work: () => Promise<unknown>): Promise<void> {
+    const entry = { outcome: this, task };
+    this.ledger.pending.add(entry);
+    try {
+      await work();
+    } catch (error) {
+      if (error instanceof SocketyError && error.code !== 'MISUSE') this.failures.push({ task, error });
+      else if (error instanceof Mismatch) this.ledger.mismatches.push(`${this.name}, ${task}: ${error.message}`);
+      else if (!(error instanceof InjectedError)) this.ledger.crashes.push(`${this.name}, ${task}: ${stackOf(error)}`);
+    }
+    this.ledger.pending.delete(entry);
+  }
+}
+
+/** What arrived is not what was sent. */
+export class Mismatch extends Error {}
+
+/** The error of a source that the plan makes fail. */
+export class InjectedError extends Error {}
+
+export function expectSame(what: string, actual: unknown, expected: unknown): void {
+  if (actual !== expected) throw new Mismatch(`${what} is ${actual}, not ${expected}`);
+}
+
+export const stackOf = (error: unknown): string => (error instanceof Error && error.stack) || String(error);
+
+/** What one run has under way, and what went wrong in it. */
+export class Ledger {
+  readonly pending = new Set<{ readonly outcome: Outcome; readonly task: string }>();
+  readonly mismatches: string[] = [];
+  /** Errors that no traffic, however damaged, may cause. */
+  readonly crashes: string[] = [];
+
+  get unsettled(): string[] {
+    return Array.from(this.pending, ({ outcome, task }) => `${outcome.name}, ${task}: never settled`);
+  }
+}

@@ -1,0 +1,26 @@
+/** A loopback port, or the path of a Unix socket. */
+export type Address = number | string;
+
+/** What a peer process is started with. */
+export interface Assignment {
+  readonly seed: number;
+  readonly listen?: Address;
+  readonly dial?: readonly Address[];
+  /** The server that is never stopped. The connection to it must never fail. */
+  readonly steadyAddress?: Address;
+}
+
+/** What a peer process tells the supervisor. */
+export type Report =
+  | { readonly kind: 'started'; readonly address?: Address }
+  | { readonly kind: 'finding'; readonly text: string }
+  | {
+      readonly kind: 'progress';
+      /** Since the last report. */
+      readonly counts: Readonly<Record<string, number>>;
+      /** The heap and buffers that a full collection left, in bytes. */
+      readonly memory: number;
+    };
+
+/** Milliseconds after which an operation, or a process that says nothing, counts as hung. */
+export const HANG_TIME = 20_000;
