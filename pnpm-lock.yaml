@@ -18,21 +18,12 @@ importers:
         specifier: ^11.1.0
         version: 11.1.1
     devDependencies:
-      '@arethetypeswrong/cli':
-        specifier: ^0.18.5
-        version: 0.18.5
       '@biomejs/biome':
         specifier: 2.6.12
         version: 2.6.12
-      esbuild:
-        specifier: ^0.28.2
-        version: 0.28.2
       fast-check:
         specifier: ^4.11.0
         version: 4.11.1
-      publint:
-        specifier: ^0.3.25
-        version: 0.3.25
       turbo:
         specifier: ^2.11.18
         version: 2.11.18
@@ -88,6 +79,9 @@ importers:
 
   packages/core:
     devDependencies:
+      '@arethetypeswrong/cli':
+        specifier: ^0.18.5
+        version: 0.18.5
       '@opentelemetry/api':
         specifier: ^1.10.0
         version: 1.10.0
@@ -100,6 +94,9 @@ importers:
       '@sockety/protocol-spec':
         specifier: workspace:*
         version: link:../../protocol-spec
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
       express:
         specifier: ^5.3.0
         version: 5.3.0
@@ -115,6 +112,9 @@ importers:
       protobufjs:
         specifier: ^8.8.1
         version: 8.8.1
+      publint:
+        specifier: ^0.3.25
+        version: 0.3.25
       selfsigned:
         specifier: ^5.5.0
         version: 5.5.0
