@@ -1,0 +1,38 @@
+import { type Connection, connect, type SendOptions, SocketyError, secureConnect } from '../index.js';
+import { stopped } from './command.js';
+import type { Endpoint } from './endpoint.js';
+
+export const CONNECT_HELP = `  --ca <file>       trust this authority; with it or --cert, a plain host:port means TLS
+  --cert <file>     a client certificate
+  --key <file>      its key
+  --token <text>    sent as the credentials; by default $SOCKETY_TOKEN`;
+
+export const CLIENT_HELP = `${CONNECT_HELP}\n  --timeout <time>  for the whole exchange, such as 500ms, 5s or 2m`;
+
+/** Fails the connection, and all that it carries, once `timeout` has passed. */
+export function limitTime(connection: Connection, timeout: number | undefined): void {
+  if (timeout === undefined) return;
+  const expire = (): void => connection.destroy(new SocketyError('TIMEOUT', `The --timeout of ${timeout} ms ran out`));
+  const timer = setTimeout(expire, timeout);
+  connection.once('close', () => clearTimeout(timer));
+}
+
+/** Connects, does the work, and disconnects. */
+export async function withConnection(
+  { address, pems, token, timeout }: Endpoint,
+  stop: AbortSignal,
+  work: (connection: Connection, options: SendOptions) => Promise<void>,
+): Promise<void> {
+  const began = performance.now();
+  const dial = address.protocol === 'tls' ? secureConnect : connect;
+  const connection = dial({ ...address, ...pems, credentials: token, handshakeTimeout: timeout });
+  limitTime(connection, timeout);
+  void stopped(stop).then(() => connection.destroy());
+  try {
+    await connection.ready();
+    // As a call's own timeout, the deadline reaches its handler.
+    await work(connection, { timeout: timeout && timeout - (performance.now() - began) });
+  } finally {
+    connection.destroy();
+  }
+}

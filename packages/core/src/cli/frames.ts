@@ -1,0 +1,56 @@
+import { FastReply, type Frame, type Head, Part } from '../protocol.js';
+import { toJson } from './json.js';
+import { count } from './progress.js';
+
+/** The bytes that are shown of each packet. */
+export const PREVIEW_SIZE = 24;
+
+/** The name of a code that has one, or else its number. */
+export function fastReplyName(code: number): string {
+  return FastReply[code] ?? `FastReply(${code})`;
+}
+
+function partLabel(part: number): string {
+  return part === Part.Payload ? 'payload' : part === Part.Stream ? 'stream' : `file[${part - Part.FirstFile}]`;
+}
+
+function preview(bytes: Buffer, size: number): string {
+  const shown = bytes.subarray(0, PREVIEW_SIZE);
+  const text = shown.toString('latin1').replace(/[^ -~]/g, '.');
+  return `${count(size, 'byte')}  ${shown.toString('hex')}${size > PREVIEW_SIZE ? '...' : ''}  |${text}|`;
+}
+
+function headFields({ id, parent, action, expectsReply, hasStream, payloadSize, files }: Head): object {
+  return {
+    ...(parent === null ? { action } : { to: parent }),
+    id,
+    expectsReply,
+    payload: payloadSize || undefined,
+    stream: hasStream || undefined,
+    files: files.length > 0 ? files : undefined,
+  };
+}
+
+function line(kind: string, fields: object, rest?: string): string {
+  const pairs = Object.entries(fields).filter(([, value]) => value !== undefined);
+  const words = pairs.map(([name, value]) => `${name}=${name === 'part' ? partLabel(value) : toJson(value)}`);
+  return [kind.padEnd(9), ...words, rest ?? ''].join(' ').trimEnd();
+}
+
+/** One line for a frame. `size` is that of the whole packet, where the frame holds only its first bytes. */
+export function describeFrame(frame: Frame, size?: number): string {
+  const { kind, ...fields } = frame;
+  switch (frame.kind) {
+    case 'head':
+      return line(frame.head.parent ? 'response' : 'message', { channel: frame.channel, ...headFields(frame.head) });
+    case 'bytes':
+      return line(kind, { ...fields, bytes: undefined }, preview(frame.bytes, size ?? frame.bytes.length));
+    case 'fastReply':
+      return line(kind, { to: frame.id }, fastReplyName(frame.code));
+    case 'hello':
+      // Transcripts get pasted into bug reports.
+      return line(kind, { ...fields, credentials: frame.credentials.length > 0 ? 'hidden' : undefined });
+    default:
+      return line(kind, fields);
+  }
+}
