@@ -86,6 +86,16 @@ importers:
         specifier: ^8.18.2
         version: 8.18.2
 
+  packages/chat-example:
+    dependencies:
+      sockety:
+        specifier: workspace:*
+        version: link:../..
+    devDependencies:
+      '@sockety/core':
+        specifier: workspace:*
+        version: link:../core
+
   packages/core:
     devDependencies:
       '@arethetypeswrong/cli':
