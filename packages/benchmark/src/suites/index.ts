@@ -51,6 +51,10 @@ export const suites: Suite[] = [
   variant('sockety-actions', 'Sockety with 1,000 action names', async () => (await variants()).manyActions()),
   variant('sockety-middleware', 'Sockety with three middleware steps', async () => (await variants()).withMiddleware()),
   variant('sockety-timeout', 'Sockety with a timeout on every call', async () => (await variants()).withTimeout()),
+  {
+    ...variant('sockety-relay', 'Sockety through a relay', async () => (await import('./sockety-relay.js')).driver),
+    only: ['code', 'msgpack', 'stream-64k', 'paused-reader'],
+  },
   ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),
   ...withTls(peer('http1', 'node:http driven by autocannon', async () => (await import('./http1.js')).driver)),
   ...withTls(peer('http2', 'node:http2 on its core API', async () => (await import('./http2.js')).driver)),
