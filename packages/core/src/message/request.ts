@@ -3,10 +3,10 @@ import { Uuid } from '../protocol.js';
 import { Call, type Caller, Interest, type Received } from '../session/call.js';
 import type { Content } from '../session/content.js';
 import type { Session } from '../session/session.js';
-import { Bell } from '../support/bell.js';
 import { Deferred } from '../support/deferred.js';
 import type { Connection } from './connection.js';
 import { Response } from './incoming.js';
+import { Replies } from './replies.js';
 import { annotationsOf, type MetadataOptions, type Sending, Sent } from './sending.js';
 
 export interface SendOptions extends MetadataOptions {
@@ -50,11 +50,10 @@ export function createCall(session: Session, content: Content, expectsReply: boo
 
 /** @internal */
 export class CallRequest extends Sent<Call> implements Request, Caller {
-  private firstReply: Response | number | null = null;
+  private firstResponse: Response | null = null;
   private first: Deferred<Response | number> | null = null;
   private firstSettled = false;
-  private replies: AsyncIterableIterator<Response | number> | null = null;
-  private changed: Bell | null = null;
+  private replies: Replies<Response | number> | null = null;
 
   constructor(
     private readonly connection: Connection,
@@ -75,7 +74,7 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
 
   responses(): AsyncIterableIterator<Response | number> {
     this.departure.ask(Interest.All);
-    this.replies ??= this.iterate();
+    this.replies ??= new Replies(this.departure, this);
     return this.replies;
   }
 
@@ -90,9 +89,9 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
 
   onChange(): void {
     const { first, departure: call } = this;
-    this.changed?.ring();
+    this.replies?.onChange();
     if (first === null || this.firstSettled) return;
-    if (call.first !== null) first.resolve(this.wrapFirst(call.first));
+    if (call.first !== null) first.resolve(this.wrap(call.first));
     else if (call.failure !== null) first.reject(call.failure);
     else if (!call.listening)
       first.reject(new SocketyError('CANCELLED', 'The request was left before its first reply'));
@@ -100,40 +99,11 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     this.firstSettled = true;
   }
 
-  private wrap(reply: Received): Response | number {
-    return typeof reply === 'number' ? reply : new Response(this.connection, reply);
-  }
-
-  private wrapFirst(reply: Received): Response | number {
-    this.firstReply ??= this.wrap(reply);
-    return this.firstReply;
-  }
-
-  private iterate(): AsyncIterableIterator<Response | number> {
-    const changed = new Bell();
-    this.changed = changed;
-    const replies = this.generate(changed);
-    const end = replies.return.bind(replies);
-    // A generator's own `return` would queue behind a `next` that waits for a reply.
-    replies.return = (value) => {
-      this.departure.leave(true);
-      this.onChange();
-      return end(value);
-    };
-    return replies;
-  }
-
-  private async *generate(changed: Bell): AsyncGenerator<Response | number, void, undefined> {
-    const call = this.departure;
-    for (let started = false; ; ) {
-      const reply: Received | null | undefined = started ? call.takeLater() : call.first;
-      if (reply !== null && reply !== undefined) {
-        yield started ? this.wrap(reply) : this.wrapFirst(reply);
-        if (typeof reply === 'number') return;
-        started = true;
-      } else if (call.failure !== null) throw call.failure;
-      else if (!call.listening) return;
-      else await changed.wait();
-    }
+  /** `response()` and `responses()` give the same object for the first reply. */
+  wrap(reply: Received): Response | number {
+    if (typeof reply === 'number') return reply;
+    if (reply !== this.departure.first) return new Response(this.connection, reply);
+    this.firstResponse ??= new Response(this.connection, reply);
+    return this.firstResponse;
   }
 }

@@ -7,7 +7,7 @@ export function harmless<Value>(promise: Promise<Value>): Promise<Value> {
 }
 
 export function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === 'function';
+  return typeof value === 'object' && typeof (value as PromiseLike<unknown> | null)?.then === 'function';
 }
 
 let lastResolve: (value: never) => void = ignore;
