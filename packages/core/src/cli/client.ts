@@ -1,6 +1,16 @@
-import { type Connection, connect, type SendOptions, SocketyError, secureConnect } from '../index.js';
+import {
+  type Codec,
+  type Connection,
+  connect,
+  jsonCodec,
+  msgpackCodec,
+  type SendOptions,
+  SocketyError,
+  secureConnect,
+} from '../index.js';
 import { stopped } from './command.js';
 import type { Endpoint } from './endpoint.js';
+import { UsageError } from './failure.js';
 
 export const CONNECT_HELP = `  --ca <file>       trust this authority; with it or --cert, a plain host:port means TLS
   --cert <file>     a client certificate
@@ -8,6 +18,14 @@ export const CONNECT_HELP = `  --ca <file>       trust this authority; with it o
   --token <text>    sent as the credentials; by default $SOCKETY_TOKEN`;
 
 export const CLIENT_HELP = `${CONNECT_HELP}\n  --timeout <time>  for the whole exchange, such as 500ms, 5s or 2m`;
+
+export const CODEC_HELP = '  --codec <name>    what the server speaks: msgpack, the default, or json';
+
+export function parseCodec(name = 'msgpack'): Codec {
+  if (name === 'msgpack') return msgpackCodec;
+  if (name === 'json') return jsonCodec;
+  throw new UsageError(`--codec is msgpack or json, not "${name}"`);
+}
 
 /** Fails the connection, and all that it carries, once `timeout` has passed. */
 export function limitTime(connection: Connection, timeout: number | undefined): void {

@@ -52,6 +52,12 @@ export function parseDuration(option: string, text: string): number {
   throw new UsageError(`${option} takes a time with its unit, such as 500ms, 5s or 2m, up to 500h, not "${text}"`);
 }
 
+export function parseCount(option: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new UsageError(`${option} takes a whole number from 1, not "${text}"`);
+}
+
 /** Resolves once `stop` has aborted. */
 export function stopped(stop: AbortSignal): Promise<void> {
   return new Promise((resolve) => (stop.aborted ? resolve() : stop.addEventListener('abort', () => resolve())));

@@ -40,7 +40,7 @@ function isExact(value: number): boolean {
   return size <= Number.MAX_SAFE_INTEGER || (size >= LARGEST_ID && Number.isFinite(size));
 }
 
-/** JSON for anything that MessagePack can hold, with nothing dropped. */
+/** JSON for anything that MessagePack can hold. */
 export function toJson(value: unknown, indent?: number): string {
   return JSON.stringify(value ?? null, replace, indent);
 }
@@ -50,7 +50,8 @@ function replace(this: Record<string, unknown>, key: string, value: unknown): un
   const original = this[key];
   if (original instanceof Uint8Array) return Buffer.from(original).toString('base64');
   if (value instanceof ArrayBuffer) return Buffer.from(value).toString('base64');
-  if (value instanceof Set || value instanceof Map) return [...value];
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (value instanceof Set) return [...value];
   if (ArrayBuffer.isView(value)) return Array.from(value as Float64Array);
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   if (typeof value === 'number' && !Number.isFinite(value)) return String(value);

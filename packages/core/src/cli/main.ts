@@ -5,6 +5,7 @@ import type { Command } from './command.js';
 import { call } from './commands/call.js';
 import { decode } from './commands/decode.js';
 import { describe } from './commands/describe.js';
+import { gateway } from './commands/gateway.js';
 import { ping } from './commands/ping.js';
 import { receive } from './commands/receive.js';
 import { send } from './commands/send.js';
@@ -12,7 +13,9 @@ import { exitCodeOf, messageOf, UsageError } from './failure.js';
 import { toJson } from './json.js';
 import { note, print, showStatus } from './terminal.js';
 
-const COMMANDS: ReadonlyMap<string, Command> = new Map(Object.entries({ call, send, receive, ping, describe, decode }));
+const COMMANDS: ReadonlyMap<string, Command> = new Map(
+  Object.entries({ call, send, receive, ping, describe, decode, gateway }),
+);
 
 /** How long a command may take to clean up after a signal. A little more than a graceful close can. */
 const GRACE = 12_000;

@@ -1,16 +1,10 @@
-import { type Codec, FastReply, fastReplyError, invoke, jsonCodec, msgpackCodec, type Response } from '../../index.js';
-import { CLIENT_HELP, withConnection } from '../client.js';
+import { FastReply, fastReplyError, invoke, type Response } from '../../index.js';
+import { CLIENT_HELP, CODEC_HELP, parseCodec, withConnection } from '../client.js';
 import { defineCommand } from '../command.js';
 import { ENDPOINT_OPTIONS, readEndpoint } from '../endpoint.js';
-import { UsageError } from '../failure.js';
 import { fastReplyName } from '../frames.js';
 import { readJson, toJson } from '../json.js';
 import { print } from '../terminal.js';
-
-const CODECS: ReadonlyMap<string, Codec> = new Map([
-  ['msgpack', msgpackCodec],
-  ['json', jsonCodec],
-]);
 
 /** A response with files or a stream of bytes. Bytes are JSON too, in base64, so that none reaches a terminal. */
 async function printParts(response: Response, stop: AbortSignal): Promise<void> {
@@ -23,13 +17,12 @@ async function printParts(response: Response, stop: AbortSignal): Promise<void> 
 export const call = defineCommand({
   summary: 'Call an action, and print its reply as JSON',
   usage: 'call <address> <action> [json | @file | -] [options]',
-  help: `  --codec <name>    what the action speaks: msgpack, the default, or json\n${CLIENT_HELP}`,
+  help: `${CODEC_HELP}\n${CLIENT_HELP}`,
   arity: [2, 3],
   options: { ...ENDPOINT_OPTIONS, codec: { type: 'string' } },
   async run([address, action, json], values, stop) {
     const endpoint = readEndpoint(address, values);
-    const codec = CODECS.get(values.codec ?? 'msgpack');
-    if (codec === undefined) throw new UsageError(`--codec is msgpack or json, not "${values.codec}"`);
+    const codec = parseCodec(values.codec);
     const input = json === undefined ? undefined : await readJson(json, stop);
     await withConnection(endpoint, stop, async (connection, options) => {
       const outcome = await invoke(connection, action, input, { ...options, codec });

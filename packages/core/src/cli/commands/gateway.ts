@@ -1,0 +1,87 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:http';
+import { createGateway } from '../../http/index.js';
+import { createPool, DEFAULT_LIMITS, type Pool } from '../../index.js';
+import { CODEC_HELP, CONNECT_HELP, parseCodec } from '../client.js';
+import { defineCommand, parseCount, stopped } from '../command.js';
+import { ENDPOINT_OPTIONS, formatAddress, readAddress, readEndpoint } from '../endpoint.js';
+import { messageOf, UsageError } from '../failure.js';
+import { boundAddress } from '../listener.js';
+import { note } from '../terminal.js';
+
+const IDLE_SWEEP_INTERVAL = 50;
+
+/** Reports each change, rather than each attempt to reconnect. */
+function reportChanges(pool: Pool): void {
+  let last = '';
+  const report = (line: string): void => {
+    if (line !== last) note(line);
+    last = line;
+  };
+  pool.on('up', ({ address }) => report(`${address} is up`));
+  pool.on('down', ({ address, error }) => report(`${address} is down: ${messageOf(error)}`));
+}
+
+/** Lets the requests under way finish, for as long as a Sockety server would. */
+async function drain(server: Server): Promise<void> {
+  // A keep-alive connection that is busy now would otherwise stay open after its response.
+  const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_INTERVAL);
+  const grace = setTimeout(() => server.closeAllConnections(), DEFAULT_LIMITS.closeTimeout);
+  await new Promise((resolve) => server.close(resolve));
+  clearInterval(sweep);
+  clearTimeout(grace);
+}
+
+export const gateway = defineCommand({
+  summary: "Serve an upstream's actions over HTTP, as POST /<action>",
+  usage: 'gateway <upstream> --listen <host:port> --allow <pattern> [options]',
+  help: `  --listen <addr>   where to serve HTTP; a port alone means loopback
+  --allow <pattern> actions to expose, where * is any text; repeatable
+  --header <name>   a request header to pass on as metadata; repeatable
+  --max-body <n>    bytes of a JSON body; 1 MiB by default
+  --max-upload <n>  bytes of a binary body; no limit by default
+${CODEC_HELP}
+  --timeout <time>  for each call, such as 500ms, 5s or 2m
+
+Toward the upstream:
+${CONNECT_HELP}`,
+  arity: [1, 1],
+  options: {
+    ...ENDPOINT_OPTIONS,
+    listen: { type: 'string' },
+    allow: { type: 'string', multiple: true },
+    header: { type: 'string', multiple: true },
+    'max-body': { type: 'string' },
+    'max-upload': { type: 'string' },
+    codec: { type: 'string' },
+  },
+  async run([upstream], values, stop) {
+    const { address, pems, token, timeout } = readEndpoint(upstream, values);
+    if (values.listen === undefined) throw new UsageError('Say where to serve, with --listen <host:port>');
+    if (values.allow === undefined) throw new UsageError("Say what to expose, as in --allow 'orders/*'");
+    const front = readAddress(values.listen.replace(/^http:\/\//, ''));
+    if (front.protocol === 'tls') throw new UsageError('--listen serves plain HTTP, so it takes no tls:// address');
+    const options = {
+      allow: values.allow,
+      headers: values.header,
+      maxBodySize: parseCount('--max-body', values['max-body']),
+      maxUploadSize: parseCount('--max-upload', values['max-upload']),
+      codec: parseCodec(values.codec),
+      timeout,
+      onError: (error: unknown) => note(`A request failed: ${messageOf(error)}`),
+    };
+
+    const pool = createPool(formatAddress(address), { ...pems, credentials: token });
+    try {
+      reportChanges(pool);
+      const server = createServer(createGateway(pool, options));
+      await once(server.listen(front), 'listening');
+      server.on('error', options.onError);
+      note(`Listening on ${formatAddress(boundAddress(front, server.address())).replace(/^tcp/, 'http')}`);
+      await stopped(stop);
+      await drain(server);
+    } finally {
+      pool.destroy();
+    }
+  },
+});
