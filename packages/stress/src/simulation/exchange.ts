@@ -49,9 +49,13 @@ export class Exchange {
     return outcome.track('the handler', async () => {
       if (outcome.handled) throw new Mismatch('it was delivered twice');
       outcome.handled = true;
+      const { signal } = message;
       if (plan.repliesFirst) this.reply(message);
       await this.bodies.read('the request', message, plan.request);
-      if (!plan.repliesFirst) this.reply(message);
+      if (!plan.repliesFirst) {
+        this.reply(message);
+        signal.throwIfAborted();
+      }
       expectSame('the metadata', message.metadata.action, plan.hasMetadata ? this.action : undefined);
       expectSame('expectsResponse', message.expectsResponse, plan.method !== 'pass');
     });
@@ -73,9 +77,15 @@ export class Exchange {
     const request: Request = connection.send((body.stream ? draft.stream() : draft)(bodies.parts(body)), options);
     void this.outcome.track('sending the request', () => request.sent());
     bodies.write('the request', request.stream, body.stream);
-    if (interruption?.by === 'cancel') this.clock.after(interruption.after, () => request.cancel());
+    if (interruption?.by === 'cancel') {
+      if (interruption.after === 0) request.cancel();
+      else this.clock.after(interruption.after, () => request.cancel());
+    }
     if (method === 'responses') await this.takeAll(request);
-    else this.take(await request.response(), 0);
+    else {
+      if (plan.askDelay > 0) await this.clock.sleep(plan.askDelay);
+      this.take(await request.response(), 0);
+    }
   }
 
   private options(): SendOptions | undefined {

@@ -1,6 +1,6 @@
 // All that the simulation knows of the core beyond its public API.
 import './entropy.js';
-import { Connection, DEFAULT_LIMITS, type Limits } from 'sockety';
+import { type Authenticate, Connection, DEFAULT_LIMITS, type Limits } from 'sockety';
 import type { Link } from '../../../core/dist/session/ports.js';
 import type { Session } from '../../../core/dist/session/session.js';
 
@@ -19,11 +19,16 @@ export type Side = 'client' | 'server';
 
 const Constructor = Connection as unknown as new (transport: Transport, setup: object) => LinkedConnection;
 
-export function createConnection(side: Side, transport: Transport, limits: Partial<Limits>): LinkedConnection {
+export function createConnection(
+  side: Side,
+  transport: Transport,
+  limits: Partial<Limits>,
+  authenticate?: Authenticate,
+): LinkedConnection {
   return new Constructor(transport, {
     limits: { ...DEFAULT_LIMITS, ...limits },
     interceptors: [],
     credentials: Buffer.alloc(0),
-    owner: side === 'client' ? null : { authenticate: undefined, onOpen() {}, onEnd() {} },
+    owner: side === 'client' ? null : { authenticate, onOpen() {}, onEnd() {} },
   });
 }

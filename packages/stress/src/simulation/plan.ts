@@ -34,6 +34,8 @@ export interface ExchangePlan {
   readonly responses: readonly BodyPlan[];
   /** What follows the responses: a fast reply, an error, or nothing. */
   ending: number | 'error' | null;
+  /** How long the caller waits before it asks for `response()`. */
+  readonly askDelay: number;
   readonly repliesFirst: boolean;
   readonly hasMetadata: boolean;
   interruption?: { readonly by: 'cancel' | 'signal' | 'timeout' | 'leaving'; readonly after: number };
@@ -52,12 +54,14 @@ export interface WirePlan {
 export interface EndPlan {
   readonly limits: Partial<Limits>;
   readonly wire: WirePlan;
+  readonly pingAt: number | null;
 }
 
 export interface Disruption {
   readonly kind: 'close' | 'destroy' | 'reset' | 'silence';
   readonly side: Side;
-  readonly at: number;
+  /** A time, or the number of the message from inside whose listener it strikes. */
+  readonly when: { readonly at: number } | { readonly inMessage: number };
 }
 
 export interface Plan extends Record<Side, EndPlan> {
@@ -65,6 +69,10 @@ export interface Plan extends Record<Side, EndPlan> {
   readonly baseChannels: number | null;
   /** Whether limits are so tight that any exchange may fail. */
   readonly harsh: boolean;
+  /** If set, the server authenticates the client, which takes this long. */
+  readonly authenticationDelay: number | null;
+  /** Whether messages go through a MessageHandler, which discards what is left unread. */
+  readonly routed: boolean;
   readonly disruptions: readonly Disruption[];
   readonly exchanges: readonly ExchangePlan[];
 }

@@ -50,6 +50,8 @@ export class Planner {
     return {
       baseChannels,
       harsh,
+      authenticationDelay: random.chance(0.2) ? this.delay() : null,
+      routed: random.chance(0.5),
       client: this.end(bytes, harsh),
       server: this.end(bytes, harsh),
       disruptions,
@@ -95,6 +97,7 @@ export class Planner {
       request: this.body(method === 'call', method !== 'pass'),
       responses,
       ending: needsCode ? random.pick([FastReply.Accept, 15, 16, 4095]) : null,
+      askDelay: this.delay(),
       repliesFirst: random.chance(0.3),
       hasMetadata: this.baseChannels === null && random.chance(0.2),
       faulty: false,
@@ -160,7 +163,8 @@ export class Planner {
     // Pieces grow with the traffic, so that every run takes a bounded number of steps.
     const piece = (): number => Math.ceil(bytes / random.pick([0.1, 1, 4, 16, 64]));
     const wire = { connectDelay: this.delay(), capacity: piece(), maxRead: piece(), maxDelay: random.pick([1, 1, 6]) };
-    return { wire, limits: harsh ? this.harshLimits() : this.safeLimits() };
+    const pingAt = this.baseChannels === null && random.chance(0.2) ? this.moment() : null;
+    return { wire, pingAt, limits: harsh ? this.harshLimits() : this.safeLimits() };
   }
 
   /** Limits that slow traffic down but fail none of it. With no reply timeout, a deadlock cannot hide behind one. */
@@ -176,14 +180,22 @@ export class Planner {
   }
 
   private harshLimits(): Partial<Limits> {
-    const name = this.random.pick(['replyTimeout', 'unreadTimeout', 'closeTimeout', 'maxPayloadSize', 'maxFiles']);
+    const name = this.random.pick([
+      'replyTimeout',
+      'unreadTimeout',
+      'closeTimeout',
+      'maxPayloadSize',
+      'maxFiles',
+      'maxBufferedBytes',
+    ]);
     return { ...this.safeLimits(), [name]: this.random.pick([1, 2, 10, 50]) };
   }
 
   private disruption(): Disruption {
     const { random } = this;
     const kind = random.pick(['close', 'close', 'close', 'destroy', 'reset', 'silence']);
-    return { kind, side: random.pick(SIDES), at: this.moment() };
+    const when = random.chance(0.7) ? { at: this.moment() } : { inMessage: random.between(1, 2) };
+    return { kind, side: random.pick(SIDES), when };
   }
 
   private delay(): number {

@@ -38,9 +38,10 @@ export class Socket implements Transport {
     private readonly filter: Filter,
   ) {}
 
-  /** Whether this end has nothing more to do. One that is cut off has yet to find that out. */
+  /** Whether this end has nothing more to do. One that is cut off from its peer has yet to find that out. */
   get idle(): boolean {
-    return this.closed || (!this.ended && !this.muted && this.inFlightSize + this.connection.queuedBytes === 0);
+    const cutOff = this.muted || this.other.closed;
+    return this.closed || (!this.ended && !cutOff && this.inFlightSize + this.connection.queuedBytes === 0);
   }
 
   attach(connection: LinkedConnection): void {

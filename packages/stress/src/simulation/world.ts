@@ -1,4 +1,4 @@
-import { type Message, SocketyError } from 'sockety';
+import { type Message, MessageHandler, SocketyError } from 'sockety';
 import { Random } from '../random.js';
 import { Clock } from './clock.js';
 import { Exchange } from './exchange.js';
@@ -61,7 +61,9 @@ export class World {
 
     this.exchanges = plan.exchanges.map((exchange, index) => new Exchange(index, exchange, clock, this.ledger));
     for (const at of new Set(plan.exchanges.map((exchange) => exchange.at))) clock.after(at, () => this.startAll(at));
-    for (const disruption of plan.disruptions) clock.after(disruption.at, () => this.disrupt(disruption));
+    for (const disruption of plan.disruptions) {
+      if ('at' in disruption.when) clock.after(disruption.when.at, () => this.disrupt(disruption));
+    }
   }
 
   /** Runs until nothing is under way, and returns false if that never happens. */
@@ -75,7 +77,7 @@ export class World {
     return settled;
   }
 
-  disrupt({ kind, side }: Omit<Disruption, 'at'>): void {
+  disrupt({ kind, side }: Omit<Disruption, 'when'>): void {
     const socket = this.sockets[side];
     this.closedEarly ||= this.ends[side].state === 'connecting';
     if (kind === 'close') void this.lifecycle.track(`closing the ${side}`, () => this.ends[side].close());
@@ -85,13 +87,19 @@ export class World {
   }
 
   private connect(side: Side): LinkedConnection {
-    const connection = createConnection(side, this.sockets[side], this.plan[side].limits);
-    connection.on('message', (message) => this.onMessage(side, message));
+    const { clock, plan, lifecycle } = this;
+    const { limits, pingAt } = plan[side];
+    const { authenticationDelay: delay } = plan;
+    const authenticate = delay === null ? undefined : () => clock.sleep(delay).then(() => 'anyone');
+    const connection = createConnection(side, this.sockets[side], limits, authenticate);
+    const listener = (message: Message): Promise<void> => this.onMessage(side, message);
+    connection.on('message', plan.routed ? new MessageHandler().action(':index', listener).use(listener) : listener);
     connection.on('error', (error) => {
       if (!(error instanceof SocketyError)) this.ledger.crashes.push(`the ${side} reported ${stackOf(error)}`);
       else if (error.code === 'INTERNAL_ERROR') this.ledger.crashes.push(`the ${side} failed: ${stackOf(error.cause)}`);
     });
-    void this.lifecycle.track(`opening the ${side}`, () => connection.ready());
+    void lifecycle.track(`opening the ${side}`, () => connection.ready());
+    if (pingAt !== null) clock.after(pingAt, () => lifecycle.track(`a ping from the ${side}`, () => connection.ping()));
     return connection;
   }
 
@@ -105,7 +113,11 @@ export class World {
       this.ledger.mismatches.push(`the ${side} received the unknown action ${JSON.stringify(message.action)}`);
       return this.lifecycle.track('refusing a message', () => message.reject());
     }
-    this.delivered[side].push(exchange);
+    const count = this.delivered[side].push(exchange);
+    for (const disruption of this.plan.disruptions) {
+      const { when } = disruption;
+      if (disruption.side === side && 'inMessage' in when && when.inMessage === count) this.disrupt(disruption);
+    }
     return exchange.handle(message);
   }
 }
