@@ -125,12 +125,27 @@ export class Arrival {
     const { unreadTimeout } = this.session.limits;
     if (this.touchedAt < 0) return Number.POSITIVE_INFINITY;
     if (now >= this.touchedAt + unreadTimeout) {
-      // On a paused socket, the part that is awaited may be stuck behind those that are not.
-      if (this.session.paused || !this.parts?.some((part) => part?.hungry))
-        this.discardUnread(`within unreadTimeout, ${unreadTimeout} ms`);
+      const why = `within unreadTimeout, ${unreadTimeout} ms`;
+      if (this.session.paused) this.unblock(why);
+      else if (!this.parts?.some((part) => part?.hungry)) this.discardUnread(why);
       this.touchedAt = now;
     }
     return this.touchedAt + unreadTimeout;
+  }
+
+  /** On a paused socket, an awaited part may be stuck behind unread ones, so even those that are whole have to go. */
+  private unblock(why: string): void {
+    const error = new SocketyError(
+      'DISCARDED',
+      `This part was discarded because it held up the connection, and nobody had begun to read it ${why}`,
+    );
+    const unread = this.parts?.filter((part) => !part?.reader?.begun) ?? [];
+    for (const part of unread) part?.discard(error);
+    this.releasePayload();
+    // Messages that wait for this one's handler can fill the buffer too, and then neither can move.
+    if (this.session.inbox.next !== undefined && this.parts?.some((part) => part?.hungry)) {
+      this.stop(new SocketyError('LIMIT_EXCEEDED', 'This part is stuck behind messages that fill maxBufferedBytes'));
+    }
   }
 
   private close(): void {
