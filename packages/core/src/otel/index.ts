@@ -1,0 +1,3 @@
+export { clientTelemetry, traceHints } from './client.js';
+export type { TelemetryOptions } from './recorder.js';
+export { serverTelemetry } from './server.js';
