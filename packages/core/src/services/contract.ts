@@ -65,7 +65,7 @@ export class Method<Kind extends MethodKind = MethodKind, Input = unknown, Outpu
 
 type MethodMaker<Kind extends MethodKind> = <Input = void, Output = void, Checked = Input>(
   options?: MethodOptions<Input, Output, Checked>,
-) => Method<Kind, Input, Output, Checked>;
+) => Method<Kind, NoInfer<Input>, NoInfer<Output>, NoInfer<Checked>>;
 
 export type Methods = Readonly<Record<string, Method>>;
 
