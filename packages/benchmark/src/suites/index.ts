@@ -36,6 +36,7 @@ function variant(name: string, about: string, load: Suite['load']): Suite {
 }
 
 const loadSockety = async (): Promise<Driver> => (await import('./sockety.js')).driver;
+const services = () => import('./sockety-services.js');
 const variants = () => import('./sockety-variants.js');
 
 export const suites: Suite[] = [
@@ -54,6 +55,21 @@ export const suites: Suite[] = [
   {
     ...variant('sockety-relay', 'Sockety through a relay', async () => (await import('./sockety-relay.js')).driver),
     only: ['code', 'msgpack', 'stream-64k', 'paused-reader'],
+  },
+  variant('sockety-call', 'Sockety with call() and rpc()', async () => (await services()).called),
+  {
+    ...variant('sockety-typed', 'Sockety with a contract and a typed client', async () => (await services()).typed),
+    only: ['msgpack', 'items-server', 'items-client', 'items-two-way'],
+  },
+  variant('sockety-traced', 'Sockety with OpenTelemetry on', async () => (await import('./sockety-traced.js')).driver),
+  {
+    ...variant(
+      'sockety-gateway',
+      'The HTTP gateway before a Sockety service, driven by autocannon',
+      async () => (await import('./sockety-gateway.js')).driver,
+    ),
+    reference: 'http1-proxy',
+    only: ['json'],
   },
   ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),
   ...withTls(peer('http1', 'node:http driven by autocannon', async () => (await import('./http1.js')).driver)),

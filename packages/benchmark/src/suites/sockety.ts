@@ -1,6 +1,7 @@
 import type { Readable } from 'node:stream';
 import {
   type Connection,
+  type ConnectionOptions,
   connect,
   createSecureServer,
   createServer,
@@ -106,8 +107,8 @@ export async function serve(
   return boundAddress(address, server.address());
 }
 
-export async function dial({ address, tls }: Endpoint): Promise<Connection> {
-  const connection = tls ? secureConnect({ ...address, ...tls }) : connect(address);
+export async function dial({ address, tls }: Endpoint, options?: ConnectionOptions): Promise<Connection> {
+  const connection = tls ? secureConnect({ ...address, ...tls, ...options }) : connect({ ...address, ...options });
   await connection.ready();
   return connection;
 }
