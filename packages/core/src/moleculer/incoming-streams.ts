@@ -1,0 +1,87 @@
+import { type Duplex, finished, type Readable } from 'node:stream';
+import { SocketyError } from '../index.js';
+import { chunkField, failSink, type Packet, sinkOf, streamKey, type Transit } from './transit.js';
+
+/** The longest delay that Node's timers take. */
+const MAX_TIMEOUT = 2 ** 31 - 1;
+
+/** One stream on its way in. */
+interface Inflow {
+  readonly first: Packet;
+  readonly source: Readable;
+  sink: Duplex | undefined;
+  seq: number;
+  ended: boolean;
+  last: Packet | null;
+}
+
+/** @internal Turns the streams that `OutgoingStreams` sends back into packets, as fast as the program reads. */
+export class IncomingStreams {
+  private readonly open = new Map<string, Inflow>();
+
+  constructor(
+    private readonly transit: Transit,
+    private readonly handle: (packet: Packet) => void,
+    private readonly unreadTimeout: number,
+  ) {}
+
+  begin(first: Packet, source: Readable): void {
+    const inflow: Inflow = { first, source, sink: undefined, seq: 0, ended: false, last: null };
+    this.open.set(streamKey(first), inflow);
+    this.handle(first);
+    this.findSink(inflow);
+    source.on('data', (chunk: Buffer) => this.onChunk(inflow, chunk));
+    finished(source, (error) => {
+      if (error) failSink(inflow.sink, error);
+      inflow.ended = true;
+      this.finish(inflow);
+    });
+  }
+
+  /** Takes the last packet of a stream, to hand it on after the bytes. False if it is of another kind of stream. */
+  end(last: Packet): boolean {
+    const inflow = this.open.get(streamKey(last));
+    if (inflow === undefined) return false;
+    inflow.last = last;
+    this.finish(inflow);
+    return true;
+  }
+
+  dropFrom(nodeID: string): void {
+    for (const [key, { first, source }] of this.open) {
+      if (first.payload.sender !== nodeID) continue;
+      this.open.delete(key);
+      source.destroy();
+    }
+  }
+
+  private onChunk(inflow: Inflow, chunk: Buffer): void {
+    const { type, payload } = inflow.first;
+    this.handle({ type, payload: { ...payload, meta: {}, seq: ++inflow.seq, [chunkField(type)]: chunk } });
+    if (inflow.sink === undefined) this.findSink(inflow);
+    if (inflow.sink?.writableNeedDrain) inflow.source.pause();
+  }
+
+  /** It is there at once, unless a middleware of Moleculer's delays the packets. */
+  private findSink(inflow: Inflow): void {
+    const { source, first } = inflow;
+    const sink = sinkOf(this.transit, first);
+    if (sink === undefined) return;
+    inflow.sink = sink;
+    sink.on('drain', () => source.resume()).on('close', () => source.destroy());
+    // An action that ignores its stream, or fails before it, would otherwise hold a channel for ever.
+    const watch = setInterval(() => this.dropIfUnread(source, sink), Math.min(this.unreadTimeout, MAX_TIMEOUT)).unref();
+    source.on('close', () => clearInterval(watch));
+  }
+
+  private dropIfUnread(source: Readable, sink: Duplex): void {
+    if (!source.isPaused() || sink.listenerCount('data') + sink.listenerCount('readable') > 0) return;
+    const message = `Nothing read this stream within unreadTimeout, ${this.unreadTimeout} ms`;
+    failSink(sink, new SocketyError('DISCARDED', message));
+  }
+
+  private finish({ seq, ended, last }: Inflow): void {
+    if (ended && last !== null && this.open.delete(streamKey(last)))
+      this.handle({ type: last.type, payload: { ...last.payload, seq: seq + 1 } });
+  }
+}

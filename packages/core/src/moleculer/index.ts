@@ -1,0 +1,2 @@
+export type { TransporterOptions } from './options.js';
+export { SocketyTransporter } from './transporter.js';
