@@ -35,6 +35,12 @@ function variant(name: string, about: string, load: Suite['load']): Suite {
   return { name, about, kind: 'sockety', transport: 'tcp', reference: 'sockety', only: ['code', 'msgpack'], load };
 }
 
+/** A Moleculer suite on our transporter, compared with its twin on Moleculer's own. */
+function transporter(twin: string, load: Suite['load']): Suite {
+  const about = `The suite ${twin} on Sockety's transporter`;
+  return { name: `${twin}-sockety`, about, kind: 'sockety', transport: 'tcp', reference: twin, load };
+}
+
 const loadSockety = async (): Promise<Driver> => (await import('./sockety.js')).driver;
 const services = () => import('./sockety-services.js');
 const variants = () => import('./sockety-variants.js');
@@ -71,6 +77,8 @@ export const suites: Suite[] = [
     reference: 'http1-proxy',
     only: ['json'],
   },
+  variant('sockety-pool', 'Sockety through a pool', async () => (await import('./sockety-pool.js')).drafts),
+  variant('sockety-pool-call', "A pool's call()", async () => (await import('./sockety-pool.js')).calls),
   ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),
   ...withTls(peer('http1', 'node:http driven by autocannon', async () => (await import('./http1.js')).driver)),
   ...withTls(peer('http2', 'node:http2 on its core API', async () => (await import('./http2.js')).driver)),
@@ -81,6 +89,8 @@ export const suites: Suite[] = [
     ...peer('moleculer-json', 'Moleculer with its JSON serializer', async () => (await import('./moleculer.js')).json),
     headline: false,
   },
+  transporter('moleculer', async () => (await import('./moleculer-sockety.js')).driver),
+  transporter('moleculer-json', async () => (await import('./moleculer-sockety.js')).json),
   {
     name: 'http1-proxy',
     about: 'A keep-alive node:http reverse proxy before node:http, driven by autocannon',

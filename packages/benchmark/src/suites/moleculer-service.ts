@@ -43,11 +43,16 @@ export const service: ServiceSchema = {
 };
 
 /** The operations that carry no payload, and so suit any serializer. */
-export const plainOperations: OperationsOn<ServiceBroker> = {
+const plainOperations: OperationsOn<ServiceBroker> = {
   pass: (broker) => broker.emit('pass'),
   passed: (broker) => broker.call('bench.passed'),
   code: (broker) => broker.call('bench.code'),
   response: (broker) => broker.call<string>('bench.response').then((body) => body.length),
+};
+
+export const jsonOperations: OperationsOn<ServiceBroker> = {
+  ...plainOperations,
+  json: (broker, order) => broker.call('bench.order', order),
 };
 
 export const msgpackOperations: OperationsOn<ServiceBroker> = {

@@ -5,7 +5,7 @@ import type { BrokerOptions, ServiceBroker } from 'moleculer';
 import { type Driver, defineDriver, type OperationsOn } from '../driver.js';
 import { listen, tcpAddress } from '../network.js';
 import { MiB } from '../workload.js';
-import { createBroker, MsgpackrSerializer, msgpackOperations, plainOperations, service } from './moleculer-service.js';
+import { createBroker, jsonOperations, MsgpackrSerializer, msgpackOperations, service } from './moleculer-service.js';
 
 const SERVER_ID = 'server';
 
@@ -63,7 +63,4 @@ function overTcp(serializer: () => BrokerOptions['serializer'], operations: Oper
 
 export const driver = overTcp(() => new MsgpackrSerializer(), msgpackOperations);
 
-export const json = overTcp(() => 'JSON', {
-  ...plainOperations,
-  json: (broker, order) => broker.call('bench.order', order),
-});
+export const json = overTcp(() => 'JSON', jsonOperations);
