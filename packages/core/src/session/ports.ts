@@ -11,8 +11,8 @@ export interface Link {
   wakeIn(delay: number): void;
   /** Stops or resumes `receive()`. */
   setPaused(paused: boolean): void;
-  /** Closes once what was written has left and the peer had a moment to read it. */
-  end(): void;
+  /** Ends this direction, and closes when the peer ends its own or after `linger` milliseconds. */
+  end(linger: number): void;
   destroy(): void;
 }
 

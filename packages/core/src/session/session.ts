@@ -22,6 +22,12 @@ const SWEEP_REST = 4;
 /** An extended peer keeps to its budgets, which only long heads can make weigh this much. */
 const MAX_INBOX_WEIGHT = 64 * 1024 * 1024;
 
+/** How long the peer gets to read our last bytes and close its end. Closing first could reset them away. */
+const LINGER = 1000;
+const MAX_LINGER = 3_600_000;
+/** What the peer's kernel takes even if nobody reads it. */
+const SOCKET_BUFFER = 64 * 1024;
+
 /** One connection's state, with no I/O: a `Link` moves its bytes and a `Host` takes its messages. */
 export class Session {
   /** Whether the peer speaks the extension. Known once the session is open. */
@@ -128,7 +134,7 @@ export class Session {
     output.flush();
     const told = this.extended && output.size === 0;
     this.end(error, Number.POSITIVE_INFINITY);
-    if (told) this.link.end();
+    if (told) this.link.end(LINGER);
     else this.link.destroy();
   }
 
@@ -167,7 +173,9 @@ export class Session {
     output.flush();
     if (finished && !output.blocked) {
       this.end(null, Number.POSITIVE_INFINITY);
-      this.link.end();
+      // A base peer never says that it has everything, and may be far behind.
+      const unsure = !this.extended && output.bytesSent > SOCKET_BUFFER;
+      this.link.end(unsure ? Math.min(Math.max(this.limits.closeTimeout, LINGER), MAX_LINGER) : LINGER);
     }
   }
 

@@ -7,9 +7,6 @@ import { Alarm, type Sleeper } from './alarm.js';
 import { describePeer } from './describe-peer.js';
 import { socketFailure } from './socket-failure.js';
 
-/** How long the peer gets to read our last bytes and close its end. Closing first could reset them away. */
-const LINGER = 1000;
-
 const LINK = Symbol('link');
 type LinkedSocket = Socket & { [LINK]: SocketLink };
 
@@ -90,10 +87,10 @@ export class SocketLink implements Transport, Sleeper {
     else this.socket.resume();
   }
 
-  end(): void {
+  end(linger: number): void {
     if (this.socket.destroyed) return;
     this.rememberPeer();
-    this.wakeIn(LINGER);
+    this.wakeIn(linger);
     this.socket.end().resume();
   }
 
