@@ -54,7 +54,7 @@ export class Exchange {
       await this.bodies.read('the request', message, plan.request);
       if (!plan.repliesFirst) {
         this.reply(message);
-        signal.throwIfAborted();
+        if (message.expectsResponse) signal.throwIfAborted();
       }
       expectSame('the metadata', message.metadata.action, plan.hasMetadata ? this.action : undefined);
       expectSame('expectsResponse', message.expectsResponse, plan.method !== 'pass');
@@ -77,15 +77,18 @@ export class Exchange {
     const request: Request = connection.send((body.stream ? draft.stream() : draft)(bodies.parts(body)), options);
     void this.outcome.track('sending the request', () => request.sent());
     bodies.write('the request', request.stream, body.stream);
-    if (interruption?.by === 'cancel') {
-      if (interruption.after === 0) request.cancel();
-      else this.clock.after(interruption.after, () => request.cancel());
-    }
+    if (interruption?.by === 'cancel') this.interrupt(interruption.after, () => request.cancel());
     if (method === 'responses') await this.takeAll(request);
     else {
       if (plan.askDelay > 0) await this.clock.sleep(plan.askDelay);
       this.take(await request.response(), 0);
     }
+  }
+
+  /** With no delay, it strikes within the same tick. */
+  private interrupt(delay: number, strike: () => void): void {
+    if (delay === 0) strike();
+    else this.clock.after(delay, strike);
   }
 
   private options(): SendOptions | undefined {
@@ -94,7 +97,7 @@ export class Exchange {
     if (interruption?.by === 'timeout') return { ...options, timeout: interruption.after };
     if (interruption?.by !== 'signal') return options;
     const controller = new AbortController();
-    this.clock.after(interruption.after, () => controller.abort(null));
+    this.interrupt(interruption.after, () => controller.abort(null));
     return { ...options, signal: controller.signal };
   }
 
@@ -102,7 +105,7 @@ export class Exchange {
     const { interruption, responses } = this.plan;
     const replies = request.responses();
     const leaves = interruption?.by === 'leaving';
-    if (leaves) this.clock.after(interruption.after, () => replies.return?.());
+    if (leaves) this.interrupt(interruption.after, () => replies.return?.());
     let count = 0;
     for await (const reply of replies) this.take(reply, count++);
     if (!leaves) expectSame('the number of replies', count, responses.length + 1);

@@ -31,7 +31,7 @@ export interface ExchangePlan {
   readonly at: number;
   readonly method: 'pass' | 'call' | 'response' | 'responses';
   readonly request: BodyPlan;
-  readonly responses: readonly BodyPlan[];
+  readonly responses: BodyPlan[];
   /** What follows the responses: a fast reply, an error, or nothing. */
   ending: number | 'error' | null;
   /** How long the caller waits before it asks for `response()`. */
@@ -71,8 +71,8 @@ export interface Plan extends Record<Side, EndPlan> {
   readonly harsh: boolean;
   /** If set, the server authenticates the client, which takes this long. */
   readonly authenticationDelay: number | null;
-  /** Whether messages go through a MessageHandler, which discards what is left unread. */
-  readonly routed: boolean;
+  /** A MessageHandler, a listener that returns its promise, or one that works on unknown to the connection. */
+  readonly listener: 'routed' | 'async' | 'detached';
   readonly disruptions: readonly Disruption[];
   readonly exchanges: readonly ExchangePlan[];
 }

@@ -51,7 +51,7 @@ export class Planner {
       baseChannels,
       harsh,
       authenticationDelay: random.chance(0.2) ? this.delay() : null,
-      routed: random.chance(0.5),
+      listener: random.pick(['routed', 'async', 'detached']),
       client: this.end(bytes, harsh),
       server: this.end(bytes, harsh),
       disruptions,
@@ -110,11 +110,12 @@ export class Planner {
     const { random } = this;
     const body = random.pick(bodiesOf(exchange));
     const part = random.pick(partsOf(body));
-    const kind = random.pick(['interruption', 'interruption', 'refusal', 'discard', 'source', 'reader']);
+    const kind = random.pick(['interruption', 'interruption', 'refusal', 'discard', 'source', 'reader', 'surplus']);
     exchange.faulty = true;
     if (kind === 'interruption') {
       exchange.interruption = { by: random.pick(['cancel', 'signal', 'timeout', 'leaving']), after: this.moment() };
     } else if (kind === 'refusal') exchange.ending = random.pick(['error', FastReply.Reject]);
+    else if (kind === 'surplus') exchange.responses.push(this.body(false));
     else if (kind === 'discard') body.discardAfter = this.moment();
     else if (kind === 'reader') part.fault = random.pick(['reader destroys', 'nobody reads']);
     else if (part === body.stream) part.fault = 'source fails';

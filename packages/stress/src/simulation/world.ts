@@ -93,7 +93,9 @@ export class World {
     const authenticate = delay === null ? undefined : () => clock.sleep(delay).then(() => 'anyone');
     const connection = createConnection(side, this.sockets[side], limits, authenticate);
     const listener = (message: Message): Promise<void> => this.onMessage(side, message);
-    connection.on('message', plan.routed ? new MessageHandler().action(':index', listener).use(listener) : listener);
+    if (plan.listener === 'routed')
+      connection.on('message', new MessageHandler().action(':index', listener).use(listener));
+    else connection.on('message', plan.listener === 'async' ? listener : (message) => void listener(message));
     connection.on('error', (error) => {
       if (!(error instanceof SocketyError)) this.ledger.crashes.push(`the ${side} reported ${stackOf(error)}`);
       else if (error.code === 'INTERNAL_ERROR') this.ledger.crashes.push(`the ${side} failed: ${stackOf(error.cause)}`);

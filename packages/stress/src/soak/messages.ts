@@ -10,6 +10,12 @@ export interface Assignment {
   readonly steadyAddress?: Address;
 }
 
+/** The bytes that a full collection left. */
+export interface Memory {
+  readonly heap: number;
+  readonly buffers: number;
+}
+
 /** What a peer process tells the supervisor. */
 export type Report =
   | { readonly kind: 'started'; readonly address?: Address }
@@ -18,8 +24,7 @@ export type Report =
       readonly kind: 'progress';
       /** Since the last report. */
       readonly counts: Readonly<Record<string, number>>;
-      /** The heap and buffers that a full collection left, in bytes. */
-      readonly memory: number;
+      readonly memory: Memory;
     };
 
 /** Milliseconds after which an operation, or a process that says nothing, counts as hung. */

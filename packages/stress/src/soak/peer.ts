@@ -80,7 +80,7 @@ async function serve(address: Address): Promise<Address> {
 function reportProgress(): void {
   globalThis.gc?.();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
-  report({ kind: 'progress', counts, memory: heapUsed + arrayBuffers });
+  report({ kind: 'progress', counts, memory: { heap: heapUsed, buffers: arrayBuffers } });
   counts = {};
 }
 

@@ -4,24 +4,24 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printCounts } from '../command.js';
 import { Random } from '../random.js';
-import type { Address, Assignment } from './messages.js';
+import type { Address, Assignment, Memory } from './messages.js';
 import { Results, Supervisor } from './supervisor.js';
 
 const MiB = 1024 * 1024;
-/** Compiled code and pooled buffers come and go within this. */
-const MAX_GROWTH = 3 * MiB;
+/** Room for compiled code in the heap, and among the buffers for full slab pools and the payloads under way. */
+const MAX_GROWTH: Memory = { heap: 2 * MiB, buffers: 8 * MiB };
 /** With fewer, about half a minute's worth, a process is still warming up. */
 const MIN_SAMPLES = 60;
 
 /** Compares the second quarter of a run with the last, each by its lowest sample, when the least was under way. */
-function judgeMemory({ name, memory }: Supervisor, results: Results): string {
-  if (memory.length < MIN_SAMPLES) return `${name}: the run is too short to judge its memory`;
+function judgeMemory({ name, memory }: Supervisor, kind: keyof Memory, results: Results): string {
+  if (memory.length < MIN_SAMPLES) return `${name}, ${kind}: the run is too short to judge`;
   const quarter = Math.floor(memory.length / 4);
-  const lowest = (samples: number[]): number => samples.reduce((a, b) => Math.min(a, b));
+  const lowest = (samples: Memory[]): number => samples.reduce((low, sample) => Math.min(low, sample[kind]), Infinity);
   const early = lowest(memory.slice(quarter, 2 * quarter));
   const late = lowest(memory.slice(-quarter));
-  if (late - early > MAX_GROWTH) results.findings.add(`${name}: its memory grows`);
-  return `${name}: heap and buffers went from ${(early / MiB).toFixed(1)} to ${(late / MiB).toFixed(1)} MiB`;
+  if (late - early > MAX_GROWTH[kind]) results.findings.add(`${name}: its memory grows (${kind})`);
+  return `${name}, ${kind}: from ${(early / MiB).toFixed(1)} to ${(late / MiB).toFixed(1)} MiB`;
 }
 
 /**
@@ -59,7 +59,9 @@ export async function soak(seed: number, duration: number): Promise<boolean> {
   await rm(folder, { recursive: true });
 
   printCounts([...results.counts].sort());
-  for (const steady of [server, client]) console.log(judgeMemory(steady, results));
+  for (const steady of [server, client]) {
+    for (const kind of ['heap', 'buffers'] as const) console.log(judgeMemory(steady, kind, results));
+  }
   for (const finding of results.findings) console.log(finding);
   const passed = results.findings.size === 0;
   console.log(passed ? 'Passed: no corrupt byte, no hang' : `Failed. For like traffic: npm run soak -- --seed ${seed}`);

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { join } from 'node:path';
-import { type Address, type Assignment, HANG_TIME, type Report } from './messages.js';
+import { type Address, type Assignment, HANG_TIME, type Memory, type Report } from './messages.js';
 
 /** What all the processes of a soak have reported. */
 export class Results {
@@ -14,7 +14,7 @@ export class Results {
 
 /** Watches one peer process: it must keep reporting, and end only when it is told to. */
 export class Supervisor {
-  readonly memory: number[] = [];
+  readonly memory: Memory[] = [];
   /** Resolves, with a server's address, once the process is at work or has ended. */
   readonly started: Promise<Address | undefined>;
   private readonly child: ChildProcess;
