@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { SocketyError } from '../errors.js';
 import { detached } from '../support/detached.js';
 import { Latch } from '../support/latch.js';
@@ -137,7 +138,9 @@ export class Inbox {
     this.delivered++;
     this.session.flow.onMessageDelivered();
     if (exchange.openParts > 0) exchange.touch();
-    if (exchange.cancelled === null) this.session.host.onMessage(exchange);
+    const { host } = this.session;
+    // In a scope of its own, or a handler's `enterWith` would set the context of the messages after it.
+    if (exchange.cancelled === null) new AsyncResource('sockety').runInAsyncScope(host.onMessage, host, exchange);
     exchange.release();
   }
 
