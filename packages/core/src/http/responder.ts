@@ -18,6 +18,15 @@ function jsonForm(this: Record<string, unknown>, key: string, value: unknown): u
 
 const toJson = (value: unknown): string => JSON.stringify(value ?? null, jsonForm);
 
+/** Details that are nested too deeply for JSON cost the client only those details. */
+function errorJson({ code, message, details }: HttpError): string {
+  try {
+    return toJson({ error: { code, message, details } });
+  } catch {
+    return toJson({ error: { code, message } });
+  }
+}
+
 async function* toLines(items: AsyncIterable<unknown>): AsyncGenerator<string> {
   for await (const item of items) yield `${toJson(item)}\n`;
 }
@@ -33,9 +42,7 @@ export class Responder {
   ) {}
 
   json(status: number, value: unknown): void {
-    const body = toJson(value);
-    const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) };
-    this.response.writeHead(status, headers).end(body);
+    this.whole(status, toJson(value));
   }
 
   outcome(outcome: Outcome, action: string): Promise<void> | void {
@@ -64,12 +71,17 @@ export class Responder {
     return this.stream(reply.data, { ...type, 'content-length': reply.dataSize });
   }
 
-  fail({ status, code, message, details }: HttpError): void {
+  fail(error: HttpError): void {
     const { response } = this;
-    const body = { error: { code, message, details } };
-    if (!response.headersSent) this.json(status, body);
+    const body = errorJson(error);
+    if (!response.headersSent) this.whole(error.status, body);
     // The status has left. Only a broken connection keeps the body from looking complete.
-    else response.write(this.streamedType === NDJSON ? `${toJson(body)}\n` : '', () => response.destroy());
+    else response.write(this.streamedType === NDJSON ? `${body}\n` : '', () => response.destroy());
+  }
+
+  private whole(status: number, body: string): void {
+    const headers = { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) };
+    this.response.writeHead(status, headers).end(body);
   }
 
   private noContent(): void {

@@ -1,4 +1,4 @@
-import type { Writable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { misuse } from '../errors.js';
 import type { Codec } from '../message/codec.js';
 import { encodeValue } from '../message/unary-call.js';
@@ -11,7 +11,17 @@ const BATCH_SIZE = 32 * 1024;
 
 export type ItemIterator = AsyncIterator<unknown> | Iterator<unknown>;
 
+/** A Readable's own iterator is a generator, whose `return` would wait for an item that may never come. */
+function readableIterator(readable: Readable): AsyncIterator<unknown> {
+  const chunks = readable[Symbol.asyncIterator]();
+  return {
+    next: () => chunks.next(),
+    return: async () => ({ done: true, value: void readable.destroy() }),
+  };
+}
+
 export function iteratorOf(source: unknown, what: string): ItemIterator {
+  if (source instanceof Readable) return readableIterator(source);
   const iterable = source as Partial<AsyncIterable<unknown> & Iterable<unknown>> | null | undefined;
   const iterator = iterable?.[Symbol.asyncIterator]?.() ?? iterable?.[Symbol.iterator]?.();
   if (iterator !== undefined) return iterator;
@@ -49,6 +59,10 @@ export class ItemWriter {
         if (this.stream.writableNeedDrain) await this.room.wait();
       }
       return false;
+    } catch (error) {
+      // Being stopped is what makes a waiting source fail.
+      if (this.stopped) return false;
+      throw error;
     } finally {
       this.flush();
       this.stop();

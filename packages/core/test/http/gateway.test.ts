@@ -142,6 +142,13 @@ describe('JSON calls', () => {
     expect(JSON.stringify(internal)).not.toContain('secret');
   });
 
+  test('survive a reply that is nested too deeply for JSON', async () => {
+    const { post, handler } = await start();
+    const nested = (depth: number) => JSON.parse('['.repeat(depth) + ']'.repeat(depth));
+    handler.rpc('deep', (depth: number) => Promise.reject(new RemoteError('DEEP', 'Why', nested(depth))));
+    for (let depth = 1000; depth < 9000; depth += 1000) expect((await post('deep', depth))[0]).toBeGreaterThan(400);
+  });
+
   test('time out', async () => {
     expect(await (await start({ timeout: 50 })).post('hang')).toEqual(failure(504, 'TIMEOUT'));
   });

@@ -53,7 +53,9 @@ describe.each<[string, (port: number) => Sender | Promise<Sender>, string]>([
   });
 
   // The base protocol has no way to tell the sender.
-  test.runIf(code === 'FULL')("leaving the loop releases the server's source", async () => {
+  if (code !== 'FULL') return;
+
+  test("leaving the loop releases the server's source", async () => {
     const { numbers, state } = await start();
     for await (const _ of numbers.upTo(Number.MAX_SAFE_INTEGER)) break;
     await eventually(() => expect(state.released).toBe(true));

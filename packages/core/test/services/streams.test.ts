@@ -1,4 +1,5 @@
 import { EventEmitter, on, once } from 'node:events';
+import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import {
@@ -165,6 +166,16 @@ describe('cancellation', () => {
       await streams.up([]);
       await eventually(() => expect(events.listenerCount('item')).toBe(0));
     }
+  });
+
+  test('a Readable that is waiting for an item is destroyed, at both ends', async () => {
+    const [ours, theirs] = [1, 2].map(() => new PassThrough({ objectMode: true }));
+    const { streams, accepted, errors } = await start({ both: () => theirs });
+    theirs.write('first');
+    for await (const _ of streams.both(ours)) break;
+    const state = () => [ours.destroyed, theirs.destroyed, accepted.stats.runningHandlers];
+    await eventually(() => expect(state()).toEqual([true, true, 0]));
+    expect(errors).toMatchObject(errors.map(() => ({ code: 'CANCELLED' })));
   });
 
   test('a signal stops even the items that have arrived', async () => {
