@@ -42,13 +42,13 @@ export class Screen {
   /** All text reaches the terminal through here or `setPrompt`, so nothing that others send can act on it. */
   show(...spans: Span[]): void {
     const line = spans.map(([style, text]) => this.paint(style, printable(text))).join('');
-    // To redraw input that has wrapped, readline first moves up by its rows.
-    const rows = this.erasePrompt();
-    process.stdout.write(`${line}\n${'\n'.repeat(rows)}`);
+    this.erasePrompt();
+    process.stdout.write(`${line}\n`);
     this.redraw();
   }
 
   setPrompt(prompt: string): void {
+    this.erasePrompt();
     this.readline.setPrompt(this.paint('name', printable(prompt)));
     this.redraw();
   }
@@ -63,14 +63,13 @@ export class Screen {
     return this.coloured && style !== 'plain' ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text;
   }
 
-  /** Returns the number of rows that it moved up by. */
-  private erasePrompt(): number {
-    if (!this.interactive || this.closed) return 0;
-    const { rows } = this.readline.getCursorPos();
-    moveCursor(process.stdout, 0, -rows);
+  private erasePrompt(): void {
+    if (!this.interactive || this.closed) return;
+    moveCursor(process.stdout, 0, -this.readline.getCursorPos().rows);
     cursorTo(process.stdout, 0);
     clearScreenDown(process.stdout);
-    return rows;
+    // Or else readline would move up again, over the rows of input that had wrapped. It has no public way to say so.
+    Object.assign(this.readline, { prevRows: 0 });
   }
 
   private redraw(): void {

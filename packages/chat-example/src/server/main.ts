@@ -44,7 +44,9 @@ run(async () => {
   });
 
   try {
-    const stopped = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
+    const stopped = new Promise((resolve) => {
+      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+    });
     await server.listen(address);
     const bound = server.address() as AddressInfo | string;
     const where = typeof bound === 'string' ? bound : `${bound.address}, port ${bound.port}`;

@@ -7,7 +7,8 @@ const LARGEST_ID = 1e21;
 
 /** The value of a JSON argument: the text itself, `@file`, or `-` for stdin. */
 export async function readJson(argument: string, stop: AbortSignal): Promise<unknown> {
-  if (argument !== '-' && !argument.startsWith('@')) return parse(argument, 'The argument');
+  if (argument !== '-' && !argument.startsWith('@'))
+    return parse(argument, 'The argument, which has no @ to make it a file,');
   const path = argument.replace(/^@/, '');
   const source = `The input from ${nameOfInput(path)}`;
   return parse(decode(await buffer(readInput(path, stop)), source), source);
@@ -31,7 +32,8 @@ function parse(text: string, source: string): unknown {
       throw new UsageError(`${source} has a number${where} that is too large to keep its digits: put it in quotes`);
     });
   } catch (error) {
-    throw error instanceof UsageError ? error : new UsageError(`${source} is not JSON: ${messageOf(error)}`);
+    if (error instanceof UsageError) throw error;
+    throw new UsageError(`${source} is not JSON: ${messageOf(error).replace(/\s+/g, ' ')}`);
   }
 }
 

@@ -67,8 +67,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 // With stderr gone there is nowhere left to report to, and the work can go on.
 process.stderr.on('error', () => {});
 
-run(process.argv.slice(2), stopping.signal).catch((error: unknown) => {
-  showStatus('');
-  if (!stopping.signal.aborted) report(error);
-  else if (interruptedExit !== undefined) process.exitCode = interruptedExit;
-});
+run(process.argv.slice(2), stopping.signal)
+  .catch((error: unknown) => {
+    showStatus('');
+    if (!stopping.signal.aborted) report(error);
+    else if (interruptedExit !== undefined) process.exitCode = interruptedExit;
+  })
+  .finally(() => {
+    // Output that a stalled reader has not taken would keep the process alive.
+    if (stopping.signal.aborted) process.exit();
+  });

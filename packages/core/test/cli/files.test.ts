@@ -135,6 +135,14 @@ test('a receiver can require a client certificate and a token', async () => {
   expect([await send(...trust, ...identity, ...token), read(cwd, 'out/file')]).toEqual([0, 'x']);
 });
 
+test('a receiver whose output is closed ends quietly', async () => {
+  const receiver = await receive(temporaryFolder());
+  receiver.child.stdout.destroy();
+  await runCommand(['send', receiver.address, 'file'], { cwd: folderWith({ file: 'x' }) });
+  expect(await receiver.exited).toBe(0);
+  expect(receiver.output.stderr).not.toContain('EPIPE');
+});
+
 test('a Unix socket works, and is removed afterwards', async () => {
   const cwd = folderWith({ file: 'x' });
   const receiver = await startListener(['receive', 'unix:files.sock', '--out=out', '--once'], { cwd });

@@ -75,8 +75,10 @@ export class Delivery {
     const failures = results.filter((result) => result.status === 'rejected');
     const receipt = { failed: failures.length, cause: failures.length > 0 ? messageOf(failures[0].reason) : null };
     this.receipt = addReceipts(this.receipt, receipt);
+    const paths = results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+    // A failure of stdout stops the whole command, and is reported there.
+    await print(paths).catch(() => {});
     message.respond({ data: msgpackCodec.encode(receipt) });
-    await print(results.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : [])));
   }
 
   private async saveFile(file: IncomingFile): Promise<string> {
