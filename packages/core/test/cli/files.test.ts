@@ -122,6 +122,9 @@ test.each([
   transfer[end].child.kill(signal);
   expect([await transfer.sender.exited, await transfer.receiver.exited]).toEqual([senderCode, receiverCode]);
   expect(list(transfer.out)).toEqual([]);
+  expect(transfer.receiver.output.stderr).toMatch(
+    /^Listening.*\nReceived 0 files.*\n(sockety: The transfer was cut off.*\n)?$/,
+  );
 });
 
 test('a receiver can require a client certificate and a token', async () => {

@@ -1,4 +1,5 @@
 import { access, constants, mkdir } from 'node:fs/promises';
+import { SocketyError } from '../../index.js';
 import { limitTime } from '../client.js';
 import { defineCommand, stopped } from '../command.js';
 import { ENDPOINT_OPTIONS, readEndpoint } from '../endpoint.js';
@@ -52,6 +53,8 @@ export const receive = defineCommand({
       await Promise.race([first, stopped(stop)]);
       if (once) stop.throwIfAborted();
     } finally {
+      const reason = new SocketyError('CONNECTION_CLOSED', 'The receiver was stopped');
+      for (const client of server.clients) client.destroy(reason);
       server.destroy();
       // Each removes its temporary files.
       await Promise.all(underWay);

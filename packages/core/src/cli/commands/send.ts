@@ -23,7 +23,7 @@ async function sendBatch(connection: Connection, action: Action, files: FileTran
 
 async function transfer(connection: Connection, { files, emptyFolders }: Sources): Promise<void> {
   const placeholders = emptyFolders.map((name) =>
-    FileTransfer.buffer('', posix.join(name, `.sockety-${randomUUID()}`)),
+    FileTransfer.buffer('', posix.join(name, `.sockety-${randomUUID()}.part`)),
   );
   const total: Amount = { files: files.length, bytes: sizeOf(files) };
   await connection.call(Action.Begin, total).catch((error: unknown) => {
