@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { describe, SocketyError } from '../errors.js';
 
@@ -21,8 +22,8 @@ const SO_PEERCRED = 17;
 let getsockopt: GetSockOpt | undefined;
 
 function load(): GetSockOpt {
-  // Through `module`, so that bundlers do not look for a package that may not be installed.
-  const koffi = module.require('koffi') as Koffi;
+  // Not a plain `require`, or bundlers would look for a package that may not be installed.
+  const koffi = createRequire(__filename)('koffi') as Koffi;
   return koffi.load(null).func('int getsockopt(int fd, int level, int name, void *value, void *size)');
 }
 
