@@ -1,0 +1,203 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { FileTransfer, MessageHandler } from 'sockety';
+import { expect, test } from 'vitest';
+import { pair } from '../support/connections.js';
+import { temporaryFolder } from '../support/folders.js';
+import { startScript } from '../support/processes.js';
+import {
+  codeOf,
+  drafts,
+  eventually,
+  failureOf,
+  inbox,
+  KiB,
+  MiB,
+  noise,
+  readAll,
+  responseTo,
+  stalling,
+} from '../support/traffic.js';
+
+async function start() {
+  const ends = await pair();
+  const next = inbox(ends.accepted);
+  const transfer = async (...files: FileTransfer[]) => {
+    const request = ends.client.send(drafts.files({ files }));
+    const message = await next();
+    return { request, message, files: message.files() };
+  };
+  return { ...ends, transfer, folder: temporaryFolder() };
+}
+
+function onDisk(bytes: Buffer | string) {
+  const path = join(temporaryFolder(), 'source.bin');
+  fs.writeFileSync(path, bytes);
+  return path;
+}
+
+test.each([0, 5, 3 * MiB])('files of %i bytes from memory, disk and a stream are saved whole', async (size) => {
+  const { transfer, folder } = await start();
+  const data = noise(size);
+  const { files } = await transfer(
+    FileTransfer.buffer(data, 'é 한😀.txt'),
+    await FileTransfer.fs(onDisk(data)),
+    FileTransfer.stream(Readable.from([data]), size, 'a/b.txt'),
+  );
+  const names = ['é 한😀.txt', 'source.bin', 'a/b.txt'];
+  expect(files.map((file) => [file.name, file.size])).toEqual(names.map((name) => [name, size]));
+  for (const file of files) expect(await file.saveTo(folder)).toBe(join(folder, file.name));
+  for (const name of names) expect(fs.readFileSync(join(folder, name)).equals(data)).toBe(true);
+  expect(fs.readdirSync(folder, { recursive: true }).toSorted()).toEqual(['a', ...names].toSorted());
+});
+
+test('files can be read one at a time in any order, past every budget', async () => {
+  const { transfer } = await start();
+  const data = noise(100 * KiB);
+  const file = await FileTransfer.fs(onDisk(data));
+  const { files } = await transfer(...Array.from({ length: 300 }, () => file));
+  for (const each of files.toReversed()) expect((await readAll(each)).equals(data)).toBe(true);
+});
+
+test('a file on disk can be a payload, and a response', async () => {
+  const data = noise(MiB);
+  const file = await FileTransfer.fs(onDisk(data));
+  const { client } = await pair((message) => message.respond({ data: file, files: [file] }));
+  const response = await responseTo(client.send(drafts.empty()));
+  for (const read of [readAll(response.files()[0]), response.dataBuffer()])
+    expect((await read).equals(data)).toBe(true);
+});
+
+test('a file shows under its name only once it is whole, and a cancelled one leaves nothing', async () => {
+  const { transfer, folder } = await start();
+  const source = stalling();
+  const { request, files } = await transfer(FileTransfer.stream(source, 100, 'a.txt'));
+  const saving = files[0].saveTo(folder);
+  await eventually(() => expect(fs.readdirSync(folder)).toHaveLength(1));
+  expect(fs.readdirSync(folder)).not.toContain('a.txt');
+  request.cancel();
+  expect([await codeOf(saving), fs.readdirSync(folder), source.destroyed]).toEqual(['CANCELLED', [], true]);
+});
+
+test.each([3, 3 * MiB])('saving %i bytes overwrites only when asked', async (size) => {
+  const { transfer, folder } = await start();
+  const path = join(folder, 'a');
+  fs.writeFileSync(path, 'old');
+  const data = noise(size);
+  const { files } = await transfer(FileTransfer.buffer(data, 'a'), FileTransfer.buffer(data, 'a'));
+  expect([await codeOf(files[0].saveTo(folder)), fs.readFileSync(path, 'utf8')]).toEqual(['FILE_EXISTS', 'old']);
+  await files[1].saveTo(folder, { overwrite: true });
+  expect([fs.readFileSync(path).equals(data), fs.readdirSync(folder)]).toEqual([true, ['a']]);
+});
+
+test('saving follows no link out of the folder', async () => {
+  const { transfer, folder } = await start();
+  const outside = temporaryFolder();
+  fs.symlinkSync(outside, join(folder, 'link'));
+  fs.symlinkSync(join(outside, 'target'), join(folder, 'file'));
+  const { files } = await transfer(FileTransfer.buffer('x', 'link/a'), FileTransfer.buffer('x', 'file'));
+  expect(await codeOf(files[0].saveTo(folder))).toBe('SAVE_FAILED');
+  await files[1].saveTo(folder, { overwrite: true });
+  expect(fs.readdirSync(outside)).toEqual([]);
+});
+
+test('a file that has been read cannot be saved short, nor the reverse', async () => {
+  const { transfer, folder } = await start();
+  const { files } = await transfer(FileTransfer.buffer('x', 'a'), FileTransfer.buffer('x', 'b'));
+  await readAll(files[0]);
+  await files[1].saveTo(folder);
+  const again = [files[0].saveTo(folder), files[1].saveTo(folder), readAll(files[1])];
+  expect(await Promise.all(again.map(codeOf))).toEqual(['MISUSE', 'MISUSE', 'MISUSE']);
+});
+
+test.each(['../x', 'a/../../x', '..', '/etc/x', '..\\x', '\\x', 'C:x', 'a\0b', '', 'a/'])(
+  'the file name %j is refused by the sender',
+  (name) => {
+    expect(() => FileTransfer.buffer('x', name)).toThrow(expect.objectContaining({ code: 'BAD_FILE_NAME' }));
+  },
+);
+
+test('FileTransfer.fs() rejects for what is not a file', async () => {
+  const folder = temporaryFolder();
+  expect(await failureOf(FileTransfer.fs(join(folder, 'none')))).toMatchObject({ cause: { code: 'ENOENT' } });
+  expect((await failureOf(FileTransfer.fs(folder))).message).toMatch(/not a regular file/);
+});
+
+const changed = (size: number, change: (path: string) => void) => async () => {
+  const path = onDisk(noise(size));
+  const file = await FileTransfer.fs(path);
+  change(path);
+  return file;
+};
+const streamed = (size: number, source: () => Readable) => async () => FileTransfer.stream(source(), size, 'a');
+
+test.each([
+  ['a file is deleted', changed(10, fs.rmSync)],
+  ['an empty file is deleted', changed(0, fs.rmSync)],
+  ['a file shrinks', changed(3 * MiB, (path) => fs.truncateSync(path, 2 * MiB))],
+  ['a file grows', changed(3 * MiB, (path) => fs.appendFileSync(path, 'x'))],
+  ['an empty file grows', changed(0, (path) => fs.appendFileSync(path, 'x'))],
+  ['a source stream fails', streamed(10, () => stalling().destroy(new Error('disk')))],
+  ['a source stream is destroyed', streamed(10, () => stalling().destroy())],
+  ['a source stream is short', streamed(10, () => Readable.from(['short']))],
+  ['a source stream is long', streamed(5, () => Readable.from(['exact', 'ly not']))],
+  ['a source stream should be empty', streamed(0, () => Readable.from(['x']))],
+])('if %s, both ends get an error for that message alone', async (_name, make) => {
+  const { transfer, folder } = await start();
+  const { request, files } = await transfer(await make());
+  const outcomes = [files[0].saveTo(folder), request.sent(), request.response()];
+  expect(await Promise.all(outcomes.map(codeOf))).toEqual(['SOURCE_FAILED', 'SOURCE_FAILED', 'SOURCE_FAILED']);
+  expect(fs.readdirSync(folder)).toEqual([]);
+  expect(String(await readAll((await transfer(FileTransfer.buffer('next', 'b'))).files[0]))).toBe('next');
+});
+
+test('a source stream that was never started can be sent again, but only once', async () => {
+  const { client, transfer } = await start();
+  const file = FileTransfer.stream(Readable.from(['once']), 4, 'a');
+  expect(await codeOf(client.pass(drafts.files({ files: [file] }), { signal: AbortSignal.abort() }))).toBe('CANCELLED');
+  expect(String(await readAll((await transfer(file)).files[0]))).toBe('once');
+  expect((await failureOf((await transfer(file)).request.sent())).message).toMatch(/only once/);
+});
+
+test('a payload that nobody reads does not hold back the files', async () => {
+  const folder = temporaryFolder();
+  const { client } = await pair(
+    new MessageHandler().action('test', (message) =>
+      message
+        .files()[0]
+        .saveTo(folder)
+        .then(() => 0),
+    ),
+  );
+  const data = noise(8 * MiB);
+  const request = client.send(drafts.files.data(data)({ files: [FileTransfer.buffer(data, 'a')] }));
+  expect([await request.response(), fs.statSync(join(folder, 'a')).size]).toEqual([0, data.length]);
+});
+
+test('10,000 small files in one message all arrive under a limit of 256 descriptors', async () => {
+  const [from, to] = [temporaryFolder(), temporaryFolder()];
+  const names = Array.from({ length: 10_000 }, (_, i) => `${i}`);
+  for (const name of names) fs.writeFileSync(join(from, name), name);
+  const program = `
+    import { readdirSync } from 'node:fs';
+    import { connect, createServer, Draft, FileTransfer } from 'sockety';
+    const { FROM, TO } = process.env;
+    const server = createServer().on('connection', (connection) => connection.on('message', async (message) => {
+      await Promise.all(message.files().map((file) => file.saveTo(TO)));
+      await message.accept();
+    }));
+    await server.listen(0, '127.0.0.1');
+    const files = await Promise.all(readdirSync(FROM).map((name) => FileTransfer.fs(FROM + '/' + name)));
+    console.log(await connect(server.address().port, '127.0.0.1').send(Draft.for('a').files(files)()).response());
+    await server.close();`;
+  const limited = startScript(
+    `import { spawnSync } from 'node:child_process';
+     const command = 'ulimit -n 256 && exec "$0" --input-type=module --eval "$PROGRAM"';
+     spawnSync('sh', ['-c', command, process.execPath], { stdio: 'inherit', timeout: 170_000 });`,
+    { env: { ...process.env, FROM: from, TO: to, PROGRAM: program } },
+  );
+  await limited.exited;
+  expect(limited.output).toEqual({ stdout: '0\n', stderr: '' });
+  expect(names.filter((name) => fs.readFileSync(join(to, name), 'utf8') !== name)).toEqual([]);
+}, 180_000);
