@@ -59,7 +59,8 @@ export class IncomingStreams {
     const { type, payload } = inflow.first;
     this.handle({ type, payload: { ...payload, meta: {}, seq: ++inflow.seq, [chunkField(type)]: chunk } });
     if (inflow.sink === undefined) this.findSink(inflow);
-    if (inflow.sink?.writableNeedDrain) inflow.source.pause();
+    // Node asks for a drain after any large chunk, even one that was taken at once.
+    if (inflow.sink?.writableNeedDrain && inflow.sink.writableLength > 0) inflow.source.pause();
   }
 
   /** It is there at once, unless a middleware of Moleculer's delays the packets. */
