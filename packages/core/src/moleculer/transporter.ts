@@ -85,8 +85,10 @@ export class SocketyTransporter extends Transporters.Base {
     await this.mesh?.close();
   }
 
-  /** A node is sent only what is meant for it, so there are no topics. */
+  // A node is sent only what is meant for it, so there are no topics. The types of 0.15 require all three.
   override async subscribe(): Promise<void> {}
+  override async subscribeBalancedRequest(): Promise<void> {}
+  override async subscribeBalancedEvent(): Promise<void> {}
 
   /** @internal */
   override publish(published: Moleculer.Packet): Promise<void> {
@@ -97,8 +99,8 @@ export class SocketyTransporter extends Transporters.Base {
     return (isChunk ? this.outgoing.write(packet) : null) ?? this.post(packet);
   }
 
-  /** @internal */
-  override send(type: string, data: Buffer, { packet, serialized }: Envelope): Promise<void> {
+  override send(type: string, data: Buffer, envelope: object): Promise<void> {
+    const { packet, serialized } = envelope as Envelope;
     if (!packet.target) return this.broadcast(toMessage(type, data));
     const connection = this.connectionTo(packet.target);
     if (connection === null) {

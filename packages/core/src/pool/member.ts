@@ -37,8 +37,9 @@ export class Member {
     this.target = parseAddress(address);
   }
 
-  get dialling(): boolean {
-    return this.attempt !== null && this.connection === null;
+  /** It is neither up nor connecting. */
+  get backingOff(): boolean {
+    return this.attempt === null;
   }
 
   async dial(): Promise<void> {

@@ -210,7 +210,7 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
   private advanceClose(): void {
     const { balancer, members, sockets } = this;
     if (balancer.queued > 0) {
-      if (members.some((member) => member.dialling)) return;
+      if (members.some((member) => !member.backingOff)) return;
       balancer.refuseAll(balancer.explain('CONNECTION_CLOSED', 'The pool was closed while no peer was up'));
     }
     for (const member of members) member.stop();

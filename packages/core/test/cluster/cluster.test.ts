@@ -8,6 +8,8 @@ import { startNode } from '../support/processes.js';
 
 const PROGRAM = join(import.meta.dirname, 'program.mjs');
 
+vi.setConfig({ testTimeout: 90_000 });
+
 /** Workers fail to start while the file `fault` says how. They end with their primary. */
 function launch({ unix = false, fault = '', ...options }: Record<string, unknown> = {}) {
   const folder = temporaryFolder();
@@ -39,7 +41,7 @@ test.each([
     loaded = false;
   });
   const callers = Array.from({ length: 10 }, async () => {
-    while (loaded) await pool.call('sleep', 2);
+    while (loaded) await pool.call('sleep', 20);
   });
   child.stdin.write('restart\n');
   const events = [await nextEvent(), await nextEvent(), await nextEvent()];

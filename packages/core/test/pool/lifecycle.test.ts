@@ -163,6 +163,11 @@ describe('closing', () => {
     expect([await request.response(), await closed, pool.state]).toEqual([FastReply.Accept, undefined, 'closed']);
   });
 
+  test('close() in an up listener still lets the queue go out', async () => {
+    const pool = pooled([(await serve(accept)).port]).on('up', () => void pool.close());
+    expect(await pool.send(ping()).response()).toBe(FastReply.Accept);
+  });
+
   test('closeTimeout ends the wait for a peer', async () => {
     const pool = pooled([await mute()], { closeTimeout: 10 });
     const call = pool.call('a');

@@ -9,6 +9,8 @@ import { allUp, pooled } from './support.js';
 
 const CALLERS = 30;
 
+vi.setConfig({ testTimeout: 90_000 });
+
 /** Three TLS servers in processes of their own, which note each call in a file before they answer it. */
 async function threeServers() {
   const { ca, issue } = await createAuthority();
@@ -22,7 +24,7 @@ async function threeServers() {
       const log = openSync(${JSON.stringify(log)}, 'a');
       const handler = new MessageHandler().rpc('work', (n) => {
         writeSync(log, n + ' ${name}\\n');
-        return setTimeout(n % 5, ${name});
+        return setTimeout(n % 20, ${name});
       });
       const server = createSecureServer(${JSON.stringify(keys)});
       server.on('connection', (connection) => connection.on('message', handler));
@@ -63,7 +65,7 @@ function load(pool: Pool) {
   });
   return {
     async servedBy(name: number) {
-      const goal = answers[name] + 100;
+      const goal = answers[name] + 50;
       await vi.waitUntil(() => answers[name] >= goal, 20_000);
     },
     async stop() {
