@@ -1,9 +1,13 @@
 export const EMPTY: Buffer = Buffer.alloc(0);
 
-/** Gathers bytes that were cut apart. It grows by doubling, never on a declared size. */
+/** Gathers bytes that were cut apart. It grows by doubling. */
 export class Accumulator {
-  bytes: Buffer = EMPTY;
+  bytes: Buffer;
   length = 0;
+
+  constructor(capacity = 0) {
+    this.bytes = capacity === 0 ? EMPTY : Buffer.allocUnsafe(capacity);
+  }
 
   append(source: Buffer, start: number, end: number): void {
     const length = this.length + end - start;

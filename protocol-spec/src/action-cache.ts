@@ -1,26 +1,34 @@
-const SLOTS = 8192;
-const LONGEST_CACHED = 96;
+const SLOT_BITS = 13;
+const LONGEST_CACHED = 64;
+const WORDS = LONGEST_CACHED / 4;
 
 // A connection repeats a few action names, and making a string costs more than all the rest of a head.
-const cache: string[] = new Array(SLOTS).fill('');
+const cache: ({ readonly name: string; readonly size: number; readonly words: Int32Array } | null)[] = new Array(
+  2 ** SLOT_BITS,
+).fill(null);
+const words = new Int32Array(WORDS);
 
-/** Decodes an action name, and gives the same string again for a short ASCII name seen lately. */
-export function readAction(bytes: Buffer, start: number, end: number): string {
-  if (end - start > LONGEST_CACHED) return bytes.toString('utf8', start, end);
-  let hash = 0;
-  let allBits = 0;
-  for (let at = start; at < end; at++) {
-    hash = (Math.imul(hash, 31) + bytes[at]) | 0;
-    allBits |= bytes[at];
+/** Decodes an action name, and gives the same string again for a short name seen lately. */
+export function readAction(bytes: Buffer, view: DataView, start: number, end: number): string {
+  const size = end - start;
+  if (size > LONGEST_CACHED) return bytes.toString('utf8', start, end);
+  const count = (size + 3) >> 2;
+  let hash = size;
+  for (let i = 0; i < count; i++) {
+    // The last word ends with the name, and drops the bytes that it shares with what is before it.
+    const overlap = Math.max(4 * i + 4 - size, 0);
+    const word = view.getInt32(start + 4 * i - overlap, true) >> (8 * overlap);
+    words[i] = word;
+    hash = Math.imul(hash ^ word, 0x9e3779b1);
   }
-  if (allBits > 0x7f) return bytes.toString('utf8', start, end);
-  const slot = hash & (SLOTS - 1);
-  if (!spells(cache[slot], bytes, start, end)) cache[slot] = bytes.toString('latin1', start, end);
-  return cache[slot];
-}
-
-function spells(text: string, bytes: Buffer, start: number, end: number): boolean {
-  if (text.length !== end - start) return false;
-  for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) !== bytes[start + i]) return false;
-  return true;
+  const slot = hash >>> (32 - SLOT_BITS);
+  const known = cache[slot];
+  if (known !== null && known.size === size) {
+    let same = 0;
+    while (same < count && known.words[same] === words[same]) same++;
+    if (same === count) return known.name;
+  }
+  const name = bytes.toString('utf8', start, end);
+  cache[slot] = { name, size, words: words.slice(0, count) };
+  return name;
 }

@@ -1,6 +1,7 @@
 import { Accumulator } from './accumulator.js';
 import { Part } from './constants.js';
 import { entryEnd, fieldsEnd, fileCount, type Head, readHead } from './head.js';
+import { viewOf } from './integers.js';
 import { ProtocolError } from './protocol-error.js';
 
 export function partName(part: number): string {
@@ -47,7 +48,7 @@ export class UnfinishedHead {
       this.scanned = next;
     }
     if (this.scanned < length) throw overlongHead();
-    return readHead(this.first, bytes, 0);
+    return readHead(this.first, bytes, viewOf(bytes), 0);
   }
 }
 

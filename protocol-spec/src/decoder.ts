@@ -1,11 +1,11 @@
 import { Accumulator } from './accumulator.js';
 import { overlongHead } from './channel.js';
 import { ChannelTable } from './channel-table.js';
-import { EXTENDED_OPENING, MAX_CHANNELS, MAX_EXTENSION_SIZE, PacketType, Part } from './constants.js';
+import { EARLY_BYTES, EXTENDED_OPENING, MAX_CHANNELS, MAX_EXTENSION_SIZE, PacketType, Part } from './constants.js';
 import { DEADLINE_KIND, readExtension } from './extension.js';
 import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
-import { fieldsEnd, fileCount, readHead } from './head.js';
-import { readInt32, readUint } from './integers.js';
+import { declaresFiles, fieldsEnd, readHead } from './head.js';
+import { readUint, viewOf } from './integers.js';
 import { headerSize, matchOpening, readHeader } from './opening.js';
 import { hex, ProtocolError } from './protocol-error.js';
 import { UUID_SIZE, Uuid } from './uuid.js';
@@ -23,6 +23,9 @@ const HEAD = -1;
 /** A Continue packet shorter than this counts as noise. */
 const SHORT_CONTINUE = 64;
 
+/** A chunk this long was most likely cut by the size of a read, so the rest of a small payload is worth waiting for. */
+const FULL_READ = 8 * 1024;
+
 const lengthWidthOf = (first: number): number => ((first >> 2) & 3) + 1;
 
 /**
@@ -37,7 +40,7 @@ export class Decoder<Message> {
   /** The start of a packet that was cut, and the size at which it is worth another look. */
   private stash: Accumulator | null = null;
   private needed = 0;
-  /** The body that is passing through. Bodies are never stashed. */
+  /** The body that is passing through. Only a payload that follows its head whole is ever stashed. */
   private bodyPart = HEAD;
   private bodyLeft = 0;
   private switchEnd = -1;
@@ -82,14 +85,15 @@ export class Decoder<Message> {
   }
 
   private read(bytes: Buffer, start: number): void {
+    const view = viewOf(bytes);
     this.switchEnd = -1;
     for (let at = start; at < bytes.length && this.stage !== Stage.Stopped; ) {
       let next: number;
       if (this.bodyLeft > 0) next = this.body(bytes, at);
-      else next = this.stage === Stage.Opening ? this.opening(bytes, at) : this.packet(bytes, at);
+      else next = this.stage === Stage.Opening ? this.opening(bytes, at) : this.packet(bytes, view, at);
       if (next < 0) {
         this.needed = -next;
-        this.stash = new Accumulator();
+        this.stash = new Accumulator(this.needed);
         this.stash.append(bytes, at, bytes.length);
         return;
       }
@@ -114,16 +118,16 @@ export class Decoder<Message> {
     return at + size;
   }
 
-  private packet(bytes: Buffer, at: number): number {
+  private packet(bytes: Buffer, view: DataView, at: number): number {
     const first = bytes[at];
     switch (first & 0xf0) {
       case PacketType.Message:
       case PacketType.Response:
-        return this.head(bytes, at);
+        return this.head(bytes, view, at);
       case PacketType.FastReplyShort:
-        return this.fastReply(bytes, at, 1);
+        return this.fastReply(bytes, view, at, 1);
       case PacketType.FastReplyLong:
-        return this.fastReply(bytes, at, 2);
+        return this.fastReply(bytes, view, at, 2);
       case PacketType.Data:
         return this.beginBody(bytes, at, Part.Payload);
       case PacketType.Stream:
@@ -146,7 +150,7 @@ export class Decoder<Message> {
     }
   }
 
-  private head(bytes: Buffer, at: number): number {
+  private head(bytes: Buffer, view: DataView, at: number): number {
     const first = bytes[at];
     const width = lengthWidthOf(first);
     const start = at + 1 + width;
@@ -156,17 +160,22 @@ export class Decoder<Message> {
     this.channels.expectHead(size);
 
     const afterFields = end > bytes.length ? end + 1 : fieldsEnd(first, bytes, start, end);
-    if (afterFields > end || fileCount(bytes, start, afterFields) > 0) {
+    if (afterFields > end || declaresFiles(bytes[start])) {
       this.channels.beginHead(first);
       this.bodyPart = HEAD;
       this.bodyLeft = size;
       return start;
     }
     if (afterFields < end) throw overlongHead();
-    const head = readHead(first, bytes, start);
+    const head = readHead(first, bytes, view, start);
     const payloadEnd = head.payloadSize === 0 ? -1 : wholePayloadEnd(bytes, end, head.payloadSize);
-    this.channels.head(head, size, payloadEnd < 0 ? null : bytes.subarray(payloadEnd - head.payloadSize, payloadEnd));
-    return payloadEnd < 0 ? end : payloadEnd;
+    if (payloadEnd >= 0 && payloadEnd <= bytes.length) {
+      this.channels.head(head, size, bytes.subarray(payloadEnd - head.payloadSize, payloadEnd));
+      return payloadEnd;
+    }
+    if (payloadEnd >= 0 && head.payloadSize <= EARLY_BYTES && bytes.length >= FULL_READ) return at - payloadEnd;
+    this.channels.head(head, size, null);
+    return end;
   }
 
   private beginBody(bytes: Buffer, at: number, part: number): number {
@@ -201,10 +210,10 @@ export class Decoder<Message> {
     return at + 1 + width;
   }
 
-  private fastReply(bytes: Buffer, at: number, codeSize: number): number {
+  private fastReply(bytes: Buffer, view: DataView, at: number, codeSize: number): number {
     const size = codeSize + UUID_SIZE;
     if (at + size > bytes.length) return -size;
-    this.sink.fastReply(Uuid.read(bytes, at + codeSize), readTwelveBits(bytes, at, codeSize));
+    this.sink.fastReply(Uuid.read(view, at + codeSize), readTwelveBits(bytes, at, codeSize));
     return at + size;
   }
 
@@ -236,7 +245,7 @@ export class Decoder<Message> {
 
     if (bytes[start] === DEADLINE_KIND) {
       if (size < 5) throw new ProtocolError('A Deadline packet is too short');
-      this.sink.deadline(readInt32(bytes, start + 1) >>> 0);
+      this.sink.deadline(readUint(bytes, start + 1, 4));
       return end;
     }
     const packet = readExtension(bytes, start, end);
@@ -256,8 +265,7 @@ function readTwelveBits(bytes: Buffer, at: number, size: number): number {
 function wholePayloadEnd(bytes: Buffer, at: number, size: number): number {
   if (at === bytes.length || (bytes[at] & 0xf3) !== PacketType.Data) return -1;
   const width = lengthWidthOf(bytes[at]);
-  const end = at + 1 + width + size;
-  return end <= bytes.length && readUint(bytes, at + 1, width) === size ? end : -1;
+  return at + width < bytes.length && readUint(bytes, at + 1, width) === size ? at + 1 + width + size : -1;
 }
 
 function unknownPacket(first: number): ProtocolError {

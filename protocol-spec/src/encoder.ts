@@ -1,7 +1,7 @@
 import { EXTENDED_OPENING, PacketType, Part } from './constants.js';
 import { DEADLINE_KIND, type ExtensionPacket, extensionSize, writeExtension } from './extension.js';
 import { type Head, headFlags, headPacket, headSize, writeHead } from './head.js';
-import { lengthWidth, writeInt32, writeUint } from './integers.js';
+import { lengthWidth, viewOf, writeUint } from './integers.js';
 import { writeHeader } from './opening.js';
 import { SlabWriter } from './slab-writer.js';
 import { UUID_SIZE, type Uuid } from './uuid.js';
@@ -39,13 +39,13 @@ export class Encoder extends SlabWriter {
     const flags = headFlags(head);
     const size = headSize(head, flags);
     const slab = this.prefix(headPacket(head), size, size);
-    this.at = writeHead(slab, this.at, head, flags);
+    this.at = writeHead(slab, this.slab.view, this.at, head, flags);
   }
 
   /** Writes a head in packets of at most `packetSize` bytes: the first as usual, then Continue. */
   headInPieces(head: Head, packetSize: number): void {
     const bytes = Buffer.allocUnsafe(headSize(head));
-    writeHead(bytes, 0, head, headFlags(head));
+    writeHead(bytes, viewOf(bytes), 0, head, headFlags(head));
     for (let at = 0; at < bytes.length; at += packetSize) {
       this.body(at === 0 ? headPacket(head) : PacketType.Continue, 0, bytes.subarray(at, at + packetSize));
     }
@@ -69,8 +69,8 @@ export class Encoder extends SlabWriter {
 
   fastReply(id: Uuid, code: number): void {
     this.twelveBits(PacketType.FastReplyShort, PacketType.FastReplyLong, code);
-    const slab = this.reserve(UUID_SIZE);
-    this.at = id.write(slab, this.at);
+    this.reserve(UUID_SIZE);
+    this.at = id.write(this.slab.view, this.at);
   }
 
   abort(): void {
@@ -89,7 +89,7 @@ export class Encoder extends SlabWriter {
   deadline(remaining: number): void {
     const slab = this.prefix(PacketType.Extension, 5, 5);
     slab[this.at] = DEADLINE_KIND;
-    writeInt32(slab, this.at + 1, remaining);
+    this.slab.view.setUint32(this.at + 1, remaining, true);
     this.at += 5;
   }
 

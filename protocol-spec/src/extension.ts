@@ -1,5 +1,5 @@
 import { MAX_METADATA_PAIRS } from './constants.js';
-import { readUint, writeUint } from './integers.js';
+import { readUint, viewOf, writeUint } from './integers.js';
 import { ProtocolError } from './protocol-error.js';
 import { UUID_SIZE, Uuid } from './uuid.js';
 
@@ -62,8 +62,8 @@ const flag: Field<boolean> = converted<boolean, number>(u8, Number, Boolean);
 
 const id: Field<Uuid> = {
   size: () => UUID_SIZE,
-  write: (bytes, at, value) => value.write(bytes, at),
-  read: (cursor) => Uuid.read(cursor.bytes, cursor.skip(UUID_SIZE)),
+  write: (bytes, at, value) => value.write(viewOf(bytes), at),
+  read: (cursor) => Uuid.read(viewOf(cursor.bytes), cursor.skip(UUID_SIZE)),
 };
 
 const blob: Field<Buffer> = {

@@ -24,7 +24,7 @@ export interface Head {
   readonly files: readonly FileEntry[];
 }
 
-export const NO_FILES: readonly never[] = Object.freeze([]);
+export const NO_FILES: readonly never[] = [];
 
 const PAYLOAD_WIDTHS: Widths = [0, 1, 2, 6];
 const COUNT_WIDTHS: Widths = [0, 1, 2, 3];
@@ -38,8 +38,13 @@ const nameWidth = (flags: number): number => (flags & 2 ? 2 : 1);
 const nameFlag = (size: number): number => (size > 0xff ? 2 : 0);
 const payloadWidth = (flags: number): number => PAYLOAD_WIDTHS[flags >> 6];
 const countWidth = (flags: number): number => COUNT_WIDTHS[(flags >> 4) & 3];
-const totalWidth = (flags: number): number => (flags & 0x30 ? TOTAL_WIDTHS[(flags >> 2) & 3] : 0);
-const sizesWidth = (flags: number): number => payloadWidth(flags) + countWidth(flags) + totalWidth(flags);
+export const declaresFiles = (flags: number): boolean => (flags & 0x30) !== 0;
+const totalWidth = (flags: number): number => (declaresFiles(flags) ? TOTAL_WIDTHS[(flags >> 2) & 3] : 0);
+/** By flags: the width of the payload size, file count and total size together. */
+const SIZES_WIDTHS = Uint8Array.from(
+  { length: 256 },
+  (_, flags) => payloadWidth(flags) + countWidth(flags) + totalWidth(flags),
+);
 const fileWidth = (flags: number): number => FILE_WIDTHS[flags >> 2];
 const entryFlags = (size: number, nameSize: number): number => (narrowest(FILE_WIDTHS, size) << 2) | nameFlag(nameSize);
 const isResponse = (first: number): boolean => (first & 0xf0) === PacketType.Response;
@@ -62,31 +67,36 @@ export function headPacket(head: Head): number {
 }
 
 export function headFlags({ actionSize, payloadSize, files }: Head): number {
-  const flags = (narrowest(PAYLOAD_WIDTHS, payloadSize) << 6) | nameFlag(actionSize);
+  const flags =
+    (payloadSize === 0 ? 0 : payloadSize < 0x100 ? 0x40 : payloadSize < 0x10000 ? 0x80 : 0xc0) | nameFlag(actionSize);
   if (files.length === 0) return flags;
   return flags | (narrowest(COUNT_WIDTHS, files.length) << 4) | (narrowest(TOTAL_WIDTHS, totalSize(files)) << 2);
 }
 
 /** The bytes that `writeHead` writes. */
 export function headSize(head: Head, flags: number = headFlags(head)): number {
-  let size =
-    1 + UUID_SIZE + (head.parent === null ? nameWidth(flags) + head.actionSize : UUID_SIZE) + sizesWidth(flags);
-  for (let i = 0; i < head.files.length; i++) {
-    const nameSize = Buffer.byteLength(head.files[i].name);
-    const entry = entryFlags(head.files[i].size, nameSize);
+  const subject = head.parent === null ? nameWidth(flags) + head.actionSize : UUID_SIZE;
+  return 1 + UUID_SIZE + subject + SIZES_WIDTHS[flags] + (declaresFiles(flags) ? entriesSize(head.files) : 0);
+}
+
+function entriesSize(files: readonly FileEntry[]): number {
+  let size = 0;
+  for (const file of files) {
+    const nameSize = Buffer.byteLength(file.name);
+    const entry = entryFlags(file.size, nameSize);
     size += 1 + fileWidth(entry) + nameWidth(entry) + nameSize;
   }
   return size;
 }
 
-export function writeHead(bytes: Buffer, start: number, head: Head, flags: number): number {
+export function writeHead(bytes: Buffer, view: DataView, start: number, head: Head, flags: number): number {
   let at = start;
   bytes[at++] = flags;
-  if (head.parent !== null) at = head.parent.write(bytes, at);
-  at = head.id.write(bytes, at);
+  if (head.parent !== null) at = head.parent.write(view, at);
+  at = head.id.write(view, at);
   if (head.parent === null) at = writeName(bytes, at, flags, head.action, head.actionSize);
   at = writeUint(bytes, at, payloadWidth(flags), head.payloadSize);
-  return head.files.length === 0 ? at : writeFiles(bytes, at, flags, head.files);
+  return declaresFiles(flags) ? writeFiles(bytes, at, flags, head.files) : at;
 }
 
 function writeFiles(bytes: Buffer, start: number, flags: number, files: readonly FileEntry[]): number {
@@ -116,9 +126,9 @@ export function fieldsEnd(first: number, bytes: Buffer, start: number, end: numb
   const flags = bytes[start];
   if (flags & 1) throw new ProtocolError(`A head has a reserved flag set: ${hex(flags)}`);
   const afterId = start + 1 + UUID_SIZE;
-  if (isResponse(first)) return afterId + UUID_SIZE + sizesWidth(flags);
+  if (isResponse(first)) return afterId + UUID_SIZE + SIZES_WIDTHS[flags];
   const width = nameWidth(flags);
-  return afterId + width > end ? end + 1 : afterId + width + readUint(bytes, afterId, width) + sizesWidth(flags);
+  return afterId + width > end ? end + 1 : afterId + width + readUint(bytes, afterId, width) + SIZES_WIDTHS[flags];
 }
 
 /** The number of files declared by the fields from `start` to `end`. */
@@ -138,22 +148,22 @@ export function entryEnd(bytes: Buffer, start: number, end: number): number {
 }
 
 /** Reads a head that is known to be whole. `first` is the first byte of the packet that began it. */
-export function readHead(first: number, bytes: Buffer, start: number): Head {
+export function readHead(first: number, bytes: Buffer, view: DataView, start: number): Head {
   const flags = bytes[start];
   let at = start + 1;
   let parent: Uuid | null = null;
   let action = '';
   let actionSize = 0;
   if (isResponse(first)) {
-    parent = Uuid.read(bytes, at);
+    parent = Uuid.read(view, at);
     at += UUID_SIZE;
   }
-  const id = Uuid.read(bytes, at);
+  const id = Uuid.read(view, at);
   at += UUID_SIZE;
   if (parent === null) {
     actionSize = readUint(bytes, at, nameWidth(flags));
     at += nameWidth(flags) + actionSize;
-    action = readAction(bytes, at - actionSize, at);
+    action = readAction(bytes, view, at - actionSize, at);
   }
   return {
     id,
@@ -163,7 +173,7 @@ export function readHead(first: number, bytes: Buffer, start: number): Head {
     expectsReply: (first & REPLY_BIT) !== 0,
     hasStream: (first & STREAM_BIT) !== 0,
     payloadSize: readUint(bytes, at, payloadWidth(flags)),
-    files: countWidth(flags) === 0 ? NO_FILES : readFiles(bytes, at + payloadWidth(flags), flags),
+    files: declaresFiles(flags) ? readFiles(bytes, at + payloadWidth(flags), flags) : NO_FILES,
   };
 }
 

@@ -1,29 +1,30 @@
 // Buffer's own accessors validate their arguments on every call; callers here have checked the bounds.
 
-export function readInt32(bytes: Uint8Array, at: number): number {
-  return bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
-}
-
-export function writeInt32(bytes: Uint8Array, at: number, value: number): void {
-  bytes[at] = value;
-  bytes[at + 1] = value >> 8;
-  bytes[at + 2] = value >> 16;
-  bytes[at + 3] = value >> 24;
+/** For ids, whose sixteen bytes move four at a time. */
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
 /** Reads a little-endian integer of 0 to 6 bytes. */
 export function readUint(bytes: Uint8Array, at: number, width: number): number {
-  if (width === 1) return bytes[at];
-  let value = 0;
-  for (let i = width - 1; i >= 0; i--) value = value * 256 + bytes[at + i];
-  return value;
+  return width === 0 ? 0 : width === 1 ? bytes[at] : readWide(bytes, at, width);
+}
+
+function readWide(bytes: Uint8Array, at: number, width: number): number {
+  const low = bytes[at] | (bytes[at + 1] << 8);
+  return width === 2 ? low : low + readUint(bytes, at + 2, width - 2) * 0x10000;
 }
 
 /** Writes a little-endian integer of 0 to 6 bytes, and returns the offset after it. */
 export function writeUint(bytes: Uint8Array, at: number, width: number, value: number): number {
-  if (width === 1) bytes[at] = value;
-  else for (let i = 0; i < width; i++) bytes[at + i] = i < 4 ? value >>> (8 * i) : (value / 2 ** 32) >>> (8 * (i - 4));
+  if (width > 0) bytes[at] = value;
+  if (width > 1) writeWide(bytes, at, width, value);
   return at + width;
+}
+
+function writeWide(bytes: Uint8Array, at: number, width: number, value: number): void {
+  bytes[at + 1] = value >>> 8;
+  if (width > 2) writeUint(bytes, at + 2, width - 2, Math.floor(value / 0x10000));
 }
 
 /** The widths in bytes among which a two-bit field chooses. */

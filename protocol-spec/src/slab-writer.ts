@@ -1,18 +1,30 @@
-import { EMPTY } from './accumulator.js';
+import { viewOf } from './integers.js';
+
+export class Slab {
+  readonly bytes: Buffer;
+  readonly view: DataView;
+
+  constructor(readonly size: number) {
+    this.bytes = Buffer.allocUnsafeSlow(size);
+    this.view = viewOf(this.bytes);
+  }
+}
+
+const NO_SLAB = new Slab(0);
 
 /** Bytes to write, in order. Pass it to `recycle` once they have left, or simply drop it. */
 export interface Batch {
   readonly buffers: Uint8Array[];
-  readonly slabs: Buffer[];
+  readonly slabs: Slab[];
 }
 
 // A batch starts in a small slab, so that a broadcast to thousands of connections stays cheap.
-const SMALL = { size: 2 * 1024, keep: 1024, free: [] as Buffer[] };
-const LARGE = { size: 128 * 1024, keep: 16, free: [] as Buffer[] };
+const SMALL = { size: 2 * 1024, keep: 1024, free: [] as Slab[] };
+const LARGE = { size: 128 * 1024, keep: 16, free: [] as Slab[] };
 
-function release(slab: Buffer): void {
-  const pool = slab.length === SMALL.size ? SMALL : LARGE;
-  if (slab.length === pool.size && pool.free.length < pool.keep) pool.free.push(slab);
+function release(slab: Slab): void {
+  const pool = slab.size === SMALL.size ? SMALL : LARGE;
+  if (slab.size === pool.size && pool.free.length < pool.keep) pool.free.push(slab);
 }
 
 export function recycle(batch: Batch): void {
@@ -21,7 +33,7 @@ export function recycle(batch: Batch): void {
 
 /** Gathers output in slabs that it borrows only while it has something to send. */
 export class SlabWriter {
-  protected slab: Buffer = EMPTY;
+  protected slab: Slab = NO_SLAB;
   protected at = 0;
   /** Where the bytes that are not yet in `batch` begin. */
   private start = 0;
@@ -43,8 +55,8 @@ export class SlabWriter {
 
   /** Makes room for `size` bytes at `at`. */
   protected reserve(size: number): Buffer {
-    if (this.at + size > this.slab.length) this.grow(size);
-    return this.slab;
+    if (this.at + size > this.slab.size) this.grow(size);
+    return this.slab.bytes;
   }
 
   /** Appends bytes by reference. */
@@ -54,22 +66,21 @@ export class SlabWriter {
   }
 
   private grow(size: number): void {
-    const outgrown = this.slab.length === SMALL.size && this.start === 0 ? this.slab : EMPTY;
+    const outgrown = this.slab.size === SMALL.size && this.start === 0 ? this.slab : NO_SLAB;
     const pool = this.size === 0 && size <= SMALL.size ? SMALL : LARGE;
-    if (outgrown === EMPTY && this.slab !== EMPTY) this.leaveSlab();
+    if (outgrown === NO_SLAB && this.slab !== NO_SLAB) this.leaveSlab();
     const needed = this.at + size;
-    this.slab =
-      needed > pool.size ? Buffer.allocUnsafeSlow(needed) : (pool.free.pop() ?? Buffer.allocUnsafeSlow(pool.size));
-    if (outgrown === EMPTY) return;
+    this.slab = needed > pool.size ? new Slab(needed) : (pool.free.pop() ?? new Slab(pool.size));
+    if (outgrown === NO_SLAB) return;
     // Moving a small slab's bytes keeps the batch in one piece, which is written faster.
-    this.slab.set(outgrown);
+    this.slab.bytes.set(outgrown.bytes);
     release(outgrown);
   }
 
   private seal(): Batch {
     this.batch ??= { buffers: [], slabs: [] };
     if (this.at > this.start) {
-      this.batch.buffers.push(this.slab.subarray(this.start, this.at));
+      this.batch.buffers.push(this.slab.bytes.subarray(this.start, this.at));
       this.batchSize += this.at - this.start;
       this.start = this.at;
     }
@@ -79,7 +90,7 @@ export class SlabWriter {
   private leaveSlab(): Batch {
     const batch = this.seal();
     batch.slabs.push(this.slab);
-    this.slab = EMPTY;
+    this.slab = NO_SLAB;
     this.start = this.at = 0;
     return batch;
   }

@@ -1,6 +1,6 @@
 import { randomFillSync } from 'node:crypto';
 import { parse, stringify } from 'uuid';
-import { readInt32, writeInt32 } from './integers.js';
+import { viewOf } from './integers.js';
 
 export const UUID_SIZE = 16;
 
@@ -41,23 +41,23 @@ export class Uuid {
 
   /** Throws a TypeError if the text is not a UUID. */
   static parse(text: string): Uuid {
-    return Uuid.read(parse(text), 0);
+    return Uuid.read(viewOf(parse(text)), 0);
   }
 
-  static read(bytes: Uint8Array, at: number): Uuid {
+  static read(view: DataView, at: number): Uuid {
     return new Uuid(
-      readInt32(bytes, at),
-      readInt32(bytes, at + 4),
-      readInt32(bytes, at + 8),
-      readInt32(bytes, at + 12),
+      view.getInt32(at, true),
+      view.getInt32(at + 4, true),
+      view.getInt32(at + 8, true),
+      view.getInt32(at + 12, true),
     );
   }
 
-  write(bytes: Uint8Array, at: number): number {
-    writeInt32(bytes, at, this.a);
-    writeInt32(bytes, at + 4, this.b);
-    writeInt32(bytes, at + 8, this.c);
-    writeInt32(bytes, at + 12, this.d);
+  write(view: DataView, at: number): number {
+    view.setInt32(at, this.a, true);
+    view.setInt32(at + 4, this.b, true);
+    view.setInt32(at + 8, this.c, true);
+    view.setInt32(at + 12, this.d, true);
     return at + UUID_SIZE;
   }
 
@@ -68,7 +68,7 @@ export class Uuid {
   /** An id from a peer that is not a version 4 UUID prints as 32 hex digits. */
   toString(): string {
     const bytes = Buffer.allocUnsafe(UUID_SIZE);
-    this.write(bytes, 0);
+    this.write(viewOf(bytes), 0);
     const isVersion4 = (this.b & VERSION_MASK) === VERSION_4 && (this.c & VARIANT_MASK) === VARIANT;
     return isVersion4 ? stringify(bytes) : bytes.toString('hex');
   }

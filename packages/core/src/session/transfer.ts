@@ -7,7 +7,7 @@ import { sendableReason } from './reasons.js';
 import type { Scheduler } from './scheduler.js';
 
 /** The most that one transfer writes before the next has its turn. */
-const SLICE = 256 * 1024;
+const SLICE = 1024 * 1024;
 const MAX_PULL = 1024 * 1024;
 /** Files that are read at once. A base peer cannot hold one back, so it gets them one after another. */
 const PARALLEL_FILES = 16;
