@@ -1,6 +1,6 @@
 import { pipeline, type Writable } from 'node:stream';
 import { type ErrorCode, misuse, RemoteError, SocketyError } from '../errors.js';
-import { NO_FILES, Part } from '../protocol.js';
+import { FastReply, NO_FILES, Part } from '../protocol.js';
 import type { FileContent } from '../session/content.js';
 import type { ExchangeWatcher } from '../session/exchange.js';
 import type { InPart } from '../session/in-part.js';
@@ -12,6 +12,7 @@ import { BatchReader } from './batch-reader.js';
 import type { Incoming, Response } from './incoming.js';
 import type { Message } from './message.js';
 import { type Kind, Outgoing } from './outgoing.js';
+import { nearestCode } from './reply-codes.js';
 import type { Request, SendOptions } from './request.js';
 import type { Sender } from './sender.js';
 import { annotationsOf, type MetadataOptions, Sent } from './sending.js';
@@ -121,13 +122,21 @@ class Relay implements ExchangeWatcher {
 
   private fail(error: SocketyError): void {
     const { message } = this;
-    const ofUpstream = !(error instanceof RemoteError) && UPSTREAM_FAILURES.includes(error.code as ErrorCode);
-    const { maybeHandled } = error;
-    message.fail(
-      ofUpstream
-        ? new SocketyError('UNAVAILABLE', `The relay's upstream failed (${error.code})`, { maybeHandled })
-        : error,
-    );
+    const { code, maybeHandled } = error;
+    // A pool that had no peer up in time lists its addresses.
+    const namesHosts = UPSTREAM_FAILURES.includes(code as ErrorCode) || (code === 'TIMEOUT' && !maybeHandled);
+    const shown =
+      namesHosts && !(error instanceof RemoteError)
+        ? new SocketyError(code === 'TIMEOUT' ? 'TIMEOUT' : 'UNAVAILABLE', `The relay's upstream failed (${code})`, {
+            maybeHandled,
+          })
+        : error;
+    try {
+      message.arrival.failWith(shown, nearestCode(shown));
+    } catch {
+      // An error that only just fitted on its way here may not fit again.
+      message.arrival.fastReply(FastReply.InternalError);
+    }
     message.arrival.stop(error);
   }
 }

@@ -4,7 +4,7 @@ import { type Metadata, Part, type Uuid } from '../protocol.js';
 import type { Arrival } from '../session/arrival.js';
 import { Collector } from '../session/collector.js';
 import type { InPart } from '../session/in-part.js';
-import { harmless } from '../support/deferred.js';
+import { harmless, ignore } from '../support/deferred.js';
 import { Gate } from '../support/gate.js';
 import { type Codec, decodeWith, jsonCodec, msgpackCodec } from './codec.js';
 import type { Connection } from './connection.js';
@@ -145,7 +145,14 @@ export abstract class Incoming {
     const part = this.arrival.payloadPart();
     if (part.reader?.begun)
       return Promise.reject(misuse('The payload is being streamed, so it cannot also be collected'));
-    if (this.dataSize <= maxPayloadSize) return new Collector(part, session.collectors).start();
+    if (this.dataSize <= maxPayloadSize) {
+      const collected = new Collector(part, session.collectors).start();
+      // From then on it is as if it had come whole, so that nothing depends on where a read cut it.
+      collected.then((bytes) => {
+        this.arrival.payload = bytes;
+      }, ignore);
+      return collected;
+    }
     const error = new SocketyError(
       'LIMIT_EXCEEDED',
       `A payload of ${this.dataSize} bytes exceeds maxPayloadSize, ${maxPayloadSize} bytes: raise it, or stream the payload`,

@@ -1,5 +1,5 @@
 import { diagnostics } from '../diagnostics.js';
-import { misuse, RemoteError, SocketyError } from '../errors.js';
+import { type ErrorCode, misuse, RemoteError, SocketyError } from '../errors.js';
 import { FastReply } from '../protocol.js';
 import type { Exchange } from '../session/exchange.js';
 import { Reply } from '../session/reply.js';
@@ -94,7 +94,9 @@ export class Message extends Incoming {
   fail(error: SocketyError): void {
     if (!(error instanceof SocketyError))
       throw misuse('fail() takes a RemoteError, whose text is meant for the caller');
-    this.arrival.failWith(error, nearestCode(error));
+    // The error may be of a nested call that was never handled. This message was, and a pool must not repeat it.
+    const handled = error.maybeHandled ? error : new SocketyError(error.code as ErrorCode, error.message);
+    this.arrival.failWith(handled, nearestCode(error));
   }
 
   /**

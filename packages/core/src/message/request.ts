@@ -30,7 +30,9 @@ export interface Request<HasStream extends boolean = boolean> extends Sending<Ha
 }
 
 /** @internal */
-export function checkSendOptions({ timeout, signal }: SendOptions): void {
+export function checkSendOptions({ timeout, signal, id }: SendOptions): void {
+  if (id !== undefined && !(id instanceof Uuid))
+    throw misuse(`id must be a Uuid, such as a request's id, not ${typeof id}`);
   if (timeout !== undefined && (typeof timeout !== 'number' || Number.isNaN(timeout))) {
     throw misuse(`timeout is a number of milliseconds, not ${String(timeout)}`);
   }

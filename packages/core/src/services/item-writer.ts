@@ -47,7 +47,8 @@ export class ItemWriter {
   /** Resolves with whether the source was sent to its end, and rejects if it fails. The stream is left open. */
   async run(): Promise<boolean> {
     try {
-      while (!this.stopped) {
+      // A stream that was destroyed says so only on a later tick, which this loop would never let come.
+      while (!this.stopped && !this.stream.destroyed) {
         const next = this.source.next();
         const { done, value } = isPromiseLike(next) ? await next : next;
         if (this.stopped) break;
