@@ -3,7 +3,6 @@
 
 export { type ErrorCode, RemoteError, SocketyError, type SocketyErrorOptions } from './errors.js';
 export { DEFAULT_LIMITS, type Limits } from './limits.js';
-export type { RpcOptions } from './message/base-handler.js';
 export { type Codec, jsonCodec, msgpackCodec } from './message/codec.js';
 export {
   Connection,
@@ -25,7 +24,7 @@ export { CallContext, type RpcHandler } from './message/rpc-handler.js';
 export type { Sender } from './message/sender.js';
 export type { MetadataOptions, Sending } from './message/sending.js';
 export type { CallInfo, CallOptions, Interceptor } from './message/unary-call.js';
-export { type Address, parseAddress } from './pool/address.js';
+export { type Address, formatAddress, parseAddress } from './pool/address.js';
 export type { PoolLimits, PoolOptions, PoolSendOptions } from './pool/options.js';
 export { createPool, Pool, type PoolEvents, type PoolState } from './pool/pool.js';
 export { FastReply, type Metadata, Uuid } from './protocol.js';
@@ -35,7 +34,7 @@ export { type Contract, defineService, Method, type MethodKind, type MethodOptio
 export type { Implementation } from './services/implementation.js';
 export { type InvokeOptions, invoke, type Outcome, readOutcome } from './services/invoke.js';
 export type { ItemSource } from './services/item-format.js';
-export { MessageHandler } from './services/message-handler.js';
+export { MessageHandler, type RpcOptions } from './services/message-handler.js';
 export type { InvalidInput, Schema } from './services/schema.js';
 export {
   type ClientOptions,

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { isIPv6 } from 'node:net';
 import { createSecureContext } from 'node:tls';
 import { type Address, parseAddress } from '../index.js';
 import { parseDuration, type Values } from './command.js';
@@ -14,7 +13,7 @@ export const ENDPOINT_OPTIONS = {
   timeout: { type: 'string' },
 } as const;
 
-export type EndpointValues = Values<typeof ENDPOINT_OPTIONS>;
+type EndpointValues = Values<typeof ENDPOINT_OPTIONS>;
 
 interface Pems {
   readonly ca?: Buffer;
@@ -36,12 +35,6 @@ export function readAddress(text: string, plain: 'tcp' | 'tls' = 'tcp'): Address
     text.replace(/^((?:tcp|tls):\/\/)?:?(?=\d+$)/, (_, scheme = '') => `${scheme}127.0.0.1:`),
     plain,
   );
-}
-
-export function formatAddress(address: Address): string {
-  if (address.protocol === 'unix') return `unix:${address.path}`;
-  const { protocol, host, port } = address;
-  return `${protocol}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
 export function readEndpoint(text: string, values: EndpointValues): Endpoint {

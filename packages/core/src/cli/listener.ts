@@ -1,7 +1,14 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
-import { type Address, type Authenticate, createSecureServer, createServer, type Server } from '../index.js';
-import { type Endpoint, formatAddress } from './endpoint.js';
+import {
+  type Address,
+  type Authenticate,
+  createSecureServer,
+  createServer,
+  formatAddress,
+  type Server,
+} from '../index.js';
+import type { Endpoint } from './endpoint.js';
 import { messageOf, UsageError } from './failure.js';
 import { note } from './terminal.js';
 

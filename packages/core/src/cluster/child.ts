@@ -1,9 +1,7 @@
 import cluster from 'node:cluster';
 import { SocketyError } from '../index.js';
+import { timerDelay } from '../support/timer.js';
 import type { Report } from './worker.js';
-
-/** The longest delay that Node's timers take. */
-const MAX_TIMEOUT = 2 ** 31 - 1;
 
 /** @internal A worker, as the primary sees it. */
 export class Child {
@@ -49,7 +47,7 @@ export class Child {
       this.failure ??= `${failure}, ${timeout} ms`;
       this.worker.process.kill('SIGKILL');
     };
-    const timer = setTimeout(kill, Math.min(timeout, MAX_TIMEOUT));
+    const timer = setTimeout(kill, timerDelay(timeout));
     void done.then(() => clearTimeout(timer));
   }
 }

@@ -8,7 +8,7 @@ const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A body parser, as in Express, leaves what it read in `body`. */
-export type HttpRequest = IncomingMessage & { readonly body?: unknown };
+type HttpRequest = IncomingMessage & { readonly body?: unknown };
 
 /** Whether the body is bytes, as opposed to JSON or nothing. Throws if it is neither. */
 export function isBinary({ headers }: HttpRequest): boolean {

@@ -59,7 +59,7 @@ export class Responder {
   }
 
   /** Sends the stream if there is one, else the file, else the payload. */
-  bytes(reply: Response): Promise<void> {
+  private bytes(reply: Response): Promise<void> {
     const type = { 'content-type': 'application/octet-stream' };
     const files = reply.files();
     if (files.length + (reply.stream === null ? 0 : 1) > 1) {

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { diagnostics } from '../diagnostics.js';
-import { misuse, SocketyError, unhandled } from '../errors.js';
+import { SocketyError, unhandled } from '../errors.js';
 import type { Limits } from '../limits.js';
 import { Uuid } from '../protocol.js';
 import type { Call } from '../session/call.js';
@@ -11,7 +11,7 @@ import { Deferred, harmless } from '../support/deferred.js';
 import { Dispatcher, type Owner } from './dispatcher.js';
 import { emitSafely } from './emitter.js';
 import type { Message } from './message.js';
-import { checkMessage, type Outgoing } from './outgoing.js';
+import { checkMessage, checkOneWay, type Outgoing } from './outgoing.js';
 import type { Peer } from './peer.js';
 import { CallRequest, createCall, type Request, type SendOptions } from './request.js';
 import type { Sender } from './sender.js';
@@ -139,8 +139,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Sender
   }
 
   pass(outgoing: Outgoing<'message', false>, options?: SendOptions): Promise<void> {
-    const content = checkMessage(outgoing);
-    if (content.hasStream) throw misuse('pass() gives no stream to write to: use send() for a draft with .stream()');
+    const content = checkOneWay(outgoing);
     if (options !== undefined) {
       const call = createCall(this.session, content, false, options);
       this.dispatch(call);

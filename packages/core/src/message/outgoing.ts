@@ -86,6 +86,13 @@ export function checkMessage(outgoing: unknown): Content {
 }
 
 /** @internal */
+export function checkOneWay(outgoing: unknown): Content {
+  const content = checkMessage(outgoing);
+  if (content.hasStream) throw misuse('pass() gives no stream to write to: use send() for a draft with .stream()');
+  return content;
+}
+
+/** @internal */
 export function checkResponse(response: unknown, hasStream: boolean): Content {
   if (response instanceof Outgoing) {
     if (response.kind === 'response') return response;

@@ -6,7 +6,7 @@ export function hasParameters(name: string): boolean {
   return name.split('/').some(isParameter);
 }
 
-export interface Match {
+interface Match {
   readonly params: Params;
   /** What follows the matched segments; null if nothing does. */
   readonly rest: string | null;

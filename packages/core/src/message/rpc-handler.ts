@@ -35,6 +35,11 @@ export class CallContext {
 
 export type RpcHandler<Input, Output> = (input: Input, context: CallContext) => Output | PromiseLike<Output>;
 
+/** @internal A payload that is malformed counts as the caller's fault. */
+export function decodeInput(message: Message, codec: Codec<never, unknown>, payload: Buffer): unknown {
+  return meansAbsent(codec, payload) ? undefined : message.decodeBytes(codec, payload);
+}
+
 /** @internal The action that serves a call. It makes no promise unless it has to wait. */
 export function rpcAction(
   handler: RpcHandler<never, unknown>,
@@ -47,7 +52,7 @@ export function rpcAction(
     message.respond(response);
   };
   const serve = (message: Message, payload: Buffer): unknown => {
-    const input = meansAbsent(codec, payload) ? undefined : message.decodeBytes(codec, payload);
+    const input = decodeInput(message, codec, payload);
     const output = handler(input as never, new CallContext(message));
     return isPromiseLike(output) ? output.then((value) => respond(message, value)) : respond(message, output);
   };

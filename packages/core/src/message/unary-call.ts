@@ -46,6 +46,11 @@ export function meansAbsent(codec: Codec<never, unknown>, payload: Buffer): bool
   return payload.length === 0 && (codec === msgpackCodec || codec === jsonCodec);
 }
 
+/** @internal */
+export function decodeValue(codec: Codec<never, unknown>, payload: Buffer): unknown {
+  return meansAbsent(codec, payload) ? undefined : decodeWith(codec, payload);
+}
+
 class Result extends Deferred<unknown> implements Caller {
   constructor(
     private readonly connection: Connection,
@@ -77,7 +82,7 @@ class Result extends Deferred<unknown> implements Caller {
 
   private decode(payload: Buffer): void {
     try {
-      this.resolve(meansAbsent(this.codec, payload) ? undefined : decodeWith(this.codec, payload));
+      this.resolve(decodeValue(this.codec, payload));
     } catch (error) {
       this.reject(error);
     }

@@ -1,9 +1,7 @@
 import { type Duplex, finished, type Readable } from 'node:stream';
 import { SocketyError } from '../index.js';
+import { timerDelay } from '../support/timer.js';
 import { chunkField, failSink, type Packet, sinkOf, streamKey, type Transit } from './transit.js';
-
-/** The longest delay that Node's timers take. */
-const MAX_TIMEOUT = 2 ** 31 - 1;
 
 /** One stream on its way in. */
 interface Inflow {
@@ -71,7 +69,7 @@ export class IncomingStreams {
     inflow.sink = sink;
     sink.on('drain', () => source.resume()).on('close', () => source.destroy());
     // An action that ignores its stream, or fails before it, would otherwise hold a channel for ever.
-    const watch = setInterval(() => this.dropIfUnread(source, sink), Math.min(this.unreadTimeout, MAX_TIMEOUT)).unref();
+    const watch = setInterval(() => this.dropIfUnread(source, sink), timerDelay(this.unreadTimeout)).unref();
     source.on('close', () => clearInterval(watch));
   }
 

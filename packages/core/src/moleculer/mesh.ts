@@ -5,13 +5,14 @@ import {
   createSecureServer,
   createServer,
   Draft,
+  formatAddress,
   type Message,
   msgpackCodec,
   parseAddress,
   type Server,
   SocketyError,
 } from '../index.js';
-import { formatAddress, reachableAddress } from './addresses.js';
+import { reachableAddress } from './addresses.js';
 import { Dialler } from './dialler.js';
 import { type Hello, Link } from './link.js';
 import type { Addresses, TransporterOptions } from './options.js';

@@ -1,5 +1,11 @@
-import { type Address, type PoolOptions, parseAddress, type SecureServerOptions, SocketyError } from '../index.js';
-import { formatAddress } from './addresses.js';
+import {
+  type Address,
+  formatAddress,
+  type PoolOptions,
+  parseAddress,
+  type SecureServerOptions,
+  SocketyError,
+} from '../index.js';
 
 interface OwnOptions {
   /** Where to listen, such as `tls://0.0.0.0:7000`. Without it, the node reaches only those that listen. */

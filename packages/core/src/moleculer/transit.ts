@@ -1,8 +1,7 @@
 // What the transporter uses of Moleculer's insides, which its own types leave out. 0.14 and 0.15 agree on these.
 import type { Duplex } from 'node:stream';
 
-/** @internal */
-export const REQUEST = 'REQ';
+const REQUEST = 'REQ';
 /** @internal */
 export const RESPONSE = 'RES';
 /** @internal */

@@ -22,3 +22,10 @@ export function parseAddress(text: string, plain: 'tcp' | 'tls' = 'tcp'): Addres
   if (Number(port) > MAX_PORT) throw misuse(`The port of ${JSON.stringify(text)} is over ${MAX_PORT}`);
   return { protocol: protocol as 'tcp' | 'tls', host: ipv6 ?? name, port: Number(port) };
 }
+
+/** The text that `parseAddress` reads back as the same address. */
+export function formatAddress(address: Address): string {
+  if (address.protocol === 'unix') return `unix:${address.path}`;
+  const { protocol, host, port } = address;
+  return `${protocol}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}

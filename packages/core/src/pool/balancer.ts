@@ -1,8 +1,9 @@
 import { type ErrorCode, SocketyError } from '../errors.js';
 import type { Connection } from '../message/connection.js';
 import { type AbortWatcher, unwatchAbort, watchAbort } from '../support/abort-watch.js';
+import { timerDelay } from '../support/timer.js';
 import type { Member } from './member.js';
-import { MAX_TIMEOUT, type Settings } from './options.js';
+import type { Settings } from './options.js';
 
 /** This many bytes waiting to leave weigh as much as one unanswered request. */
 const BYTES_PER_REQUEST = 64 * 1024;
@@ -50,7 +51,7 @@ export class Balancer {
     else {
       const limit = timeLeft === undefined ? `replyTimeout, ${replyTimeout} ms` : "the message's timeout";
       const expire = (): void => this.refuse(waiter, this.explain('TIMEOUT', `No peer was up within ${limit}`));
-      this.queue.set(waiter, setTimeout(expire, Math.min(Math.max(timeLeft ?? replyTimeout, 0), MAX_TIMEOUT)));
+      this.queue.set(waiter, setTimeout(expire, timerDelay(timeLeft ?? replyTimeout)));
       if (signal !== undefined) watchAbort(signal, waiter);
     }
   }

@@ -1,8 +1,10 @@
 import { describe, SocketyError } from '../errors.js';
 import type { Connection } from '../message/connection.js';
+import { timerDelay } from '../support/timer.js';
 import { connect, secureConnect } from '../transport/connect.js';
+import { connectionFailed } from '../transport/socket-failure.js';
 import { type Address, parseAddress } from './address.js';
-import { MAX_TIMEOUT, type PoolOptions, type Settings } from './options.js';
+import type { PoolOptions, Settings } from './options.js';
 
 /** A connection that ends sooner counts as a failed attempt, so a server that drops each client is not hammered. */
 const STABLE_AFTER = 1000;
@@ -51,7 +53,7 @@ export class Member {
       clearTimeout(this.timer);
       this.watch(this.open(credentials), attempt);
     } catch (cause) {
-      this.lose(attempt, failedToDial(describe(cause), cause));
+      this.lose(attempt, connectionFailed(describe(cause), cause));
     }
   }
 
@@ -72,7 +74,7 @@ export class Member {
     if (typeof credentials !== 'function') return credentials;
     const { handshakeTimeout } = this.settings;
     this.after(handshakeTimeout, () =>
-      this.lose(attempt, failedToDial(`credentials() took over handshakeTimeout, ${handshakeTimeout} ms`)),
+      this.lose(attempt, connectionFailed(`credentials() took over handshakeTimeout, ${handshakeTimeout} ms`)),
     );
     // Async, so that even a throw is reported only once the pool's maker could listen.
     return (async () => credentials())();
@@ -112,13 +114,6 @@ export class Member {
   }
 
   private after(delay: number, work: () => void): void {
-    this.timer = setTimeout(work, Math.min(delay, MAX_TIMEOUT));
+    this.timer = setTimeout(work, timerDelay(delay));
   }
-}
-
-function failedToDial(why: string, cause?: unknown): SocketyError {
-  return new SocketyError('CONNECTION_FAILED', `The connection could not be made: ${why}`, {
-    cause,
-    maybeHandled: false,
-  });
 }

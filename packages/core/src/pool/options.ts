@@ -29,9 +29,6 @@ export type PoolSendOptions = SendOptions & Pick<CallOptions, 'idempotent'>;
 /** @internal */
 export type Settings = Limits & PoolLimits;
 
-/** @internal The longest delay that Node's timers take. */
-export const MAX_TIMEOUT = 2 ** 31 - 1;
-
 /** @internal */
 export function resolveSettings(options: PoolOptions): Settings {
   if (typeof options !== 'object' || options === null) throw misuse("A pool's options must be an object");

@@ -3,7 +3,7 @@ import { type ErrorCode, misuse, SocketyError, unhandled } from '../errors.js';
 import type { Connection } from '../message/connection.js';
 import { emitSafely, reportError } from '../message/emitter.js';
 import type { Message } from '../message/message.js';
-import { checkMessage, type Outgoing } from '../message/outgoing.js';
+import { checkMessage, checkOneWay, type Outgoing } from '../message/outgoing.js';
 import type { Request } from '../message/request.js';
 import type { Sender } from '../message/sender.js';
 import {
@@ -17,9 +17,10 @@ import {
 import { FastReply } from '../protocol.js';
 import { Deferred } from '../support/deferred.js';
 import { detached } from '../support/detached.js';
+import { timerDelay } from '../support/timer.js';
 import { Balancer } from './balancer.js';
 import { Member, type MemberOwner } from './member.js';
-import { MAX_TIMEOUT, type PoolOptions, type PoolSendOptions, resolveSettings } from './options.js';
+import { type PoolOptions, type PoolSendOptions, resolveSettings } from './options.js';
 import { PooledPromise, type Send } from './pooled-promise.js';
 import { PooledRequest } from './pooled-request.js';
 
@@ -100,8 +101,7 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
   }
 
   pass(outgoing: Outgoing<'message', false>, options?: PoolSendOptions): Promise<void> {
-    if (checkMessage(outgoing).hasStream)
-      throw misuse('pass() gives no stream to write to: use send() for a draft with .stream()');
+    checkOneWay(outgoing);
     return new PooledPromise(this.balancer, outgoing, options, sendOneWay).promise;
   }
 
@@ -128,7 +128,7 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
       const { closeTimeout } = this.balancer.settings;
       const message = `Work was still under way after closeTimeout, ${closeTimeout} ms`;
       const giveUp = (): void => this.destroy(new SocketyError('CONNECTION_CLOSED', message));
-      this.graceTimer = setTimeout(giveUp, Math.min(closeTimeout, MAX_TIMEOUT));
+      this.graceTimer = setTimeout(giveUp, timerDelay(closeTimeout));
       this.balancer.refusal = unhandled(new SocketyError('CONNECTION_CLOSED', 'The pool is closed'));
       for (const member of this.members) member.stopRedialling();
       this.setState('draining');

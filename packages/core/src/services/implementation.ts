@@ -4,12 +4,12 @@ import { RemoteError, SocketyError } from '../errors.js';
 import { ResponseDraft } from '../message/draft.js';
 import type { Message } from '../message/message.js';
 import type { Step } from '../message/router.js';
-import { CallContext, rpcAction } from '../message/rpc-handler.js';
-import { meansAbsent } from '../message/unary-call.js';
+import { CallContext, decodeInput, rpcAction } from '../message/rpc-handler.js';
+import { decodeValue } from '../message/unary-call.js';
 import { FastReply } from '../protocol.js';
 import { ignore, isPromiseLike } from '../support/deferred.js';
 import type { Contract, Method } from './contract.js';
-import { decodeValue, ITEMS_MARK, type ItemSource, joinCodecs } from './item-format.js';
+import { ITEMS_MARK, type ItemSource, joinCodecs } from './item-format.js';
 import { ItemReader } from './item-reader.js';
 import { ItemWriter, iteratorOf } from './item-writer.js';
 import { validate } from './schema.js';
@@ -111,8 +111,7 @@ export function methodAction(method: Method, run: Run): Step {
     case 'serverStream': {
       const serve = validating(method, streaming(method, run));
       return async (message) => {
-        const payload = await message.dataBuffer();
-        const input = meansAbsent(inputCodec, payload) ? undefined : message.decodeBytes(inputCodec, payload);
+        const input = decodeInput(message, inputCodec, await message.dataBuffer());
         return serve(input, new CallContext(message));
       };
     }

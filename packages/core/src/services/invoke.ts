@@ -2,14 +2,13 @@ import type { Readable } from 'node:stream';
 import { SocketyError } from '../errors.js';
 import { type Codec, msgpackCodec } from '../message/codec.js';
 import type { Response } from '../message/incoming.js';
-import { measureAction, Outgoing } from '../message/outgoing.js';
 import { fastReplyError } from '../message/reply-codes.js';
 import type { Request } from '../message/request.js';
 import type { Sender } from '../message/sender.js';
-import { type CallOptions, encodeValue } from '../message/unary-call.js';
-import { FastReply, NO_FILES } from '../protocol.js';
+import { type CallOptions, decodeValue, encodeCall } from '../message/unary-call.js';
+import { FastReply } from '../protocol.js';
 import { harmless } from '../support/deferred.js';
-import { DEFAULT_MAX_ITEM_SIZE, decodeValue, ITEMS_MARK } from './item-format.js';
+import { DEFAULT_MAX_ITEM_SIZE, ITEMS_MARK } from './item-format.js';
 import { ItemReader } from './item-reader.js';
 
 export interface InvokeOptions extends CallOptions {
@@ -64,7 +63,8 @@ class ResponseItems extends ItemReader {
 
 /** Calls an action with no contract, and tells what kind of reply it gave. An error reply rejects. */
 export function invoke(sender: Sender, action: string, input?: unknown, options: InvokeOptions = {}): Promise<Outcome> {
-  const call = async (): Promise<Outcome> => readOutcome(sendValue(sender, action, input, options), action, options);
+  const call = async (): Promise<Outcome> =>
+    readOutcome(sender.send(encodeCall(action, input, options), options), action, options);
   return harmless(call());
 }
 
@@ -86,10 +86,4 @@ export async function readOutcome(request: Request, action: string, options: Inv
     return { kind: 'items', items: new ResponseItems(stream, request, replies, action, options) };
   stream.once('close', () => replies.return?.());
   return { kind: 'parts', response };
-}
-
-/** @internal */
-export function sendValue(sender: Sender, action: string, input: unknown, options: InvokeOptions): Request {
-  const payload = encodeValue(options.codec ?? msgpackCodec, input);
-  return sender.send(new Outgoing('message', action, measureAction(action), payload, NO_FILES, false), options);
 }

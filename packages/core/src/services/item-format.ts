@@ -1,5 +1,5 @@
 // How items travel. Released peers depend on it: docs/services.md is its specification.
-import { type Codec, decodeWith } from '../message/codec.js';
+import type { Codec } from '../message/codec.js';
 import { meansAbsent } from '../message/unary-call.js';
 
 /** The payload beside a stream of items. No MessagePack or JSON begins with the byte C1. */
@@ -21,8 +21,4 @@ export function joinCodecs(sent: Codec, received: Codec): Codec {
     encode: (value) => sent.encode(value),
     decode: (bytes) => (meansAbsent(received, bytes) ? undefined : received.decode(bytes)),
   };
-}
-
-export function decodeValue(codec: Codec<never, unknown>, bytes: Buffer): unknown {
-  return meansAbsent(codec, bytes) ? undefined : decodeWith(codec, bytes);
 }

@@ -9,7 +9,7 @@ import { ITEM_HEADER_SIZE } from './item-format.js';
 /** Items are written together at the end of a tick, or at this size so that the peer starts early. */
 const BATCH_SIZE = 32 * 1024;
 
-export type ItemIterator = AsyncIterator<unknown> | Iterator<unknown>;
+type ItemIterator = AsyncIterator<unknown> | Iterator<unknown>;
 
 /** A Readable's own iterator is a generator, whose `return` would wait for an item that may never come. */
 function readableIterator(readable: Readable): AsyncIterator<unknown> {

@@ -1,14 +1,34 @@
 import { misuse } from '../errors.js';
-import { BaseHandler } from '../message/base-handler.js';
-import { msgpackCodec } from '../message/codec.js';
-import type { Step } from '../message/router.js';
-import { rpcAction } from '../message/rpc-handler.js';
+import { type Codec, msgpackCodec } from '../message/codec.js';
+import type { Message } from '../message/message.js';
+import { type ErrorStep, type Middleware, Router, type Step } from '../message/router.js';
+import { type RpcHandler, rpcAction } from '../message/rpc-handler.js';
 import { HEALTH_ACTION, LIST_ACTION } from './built-in.js';
 import { type Contract, methodsOf } from './contract.js';
 import { type Implementation, methodAction } from './implementation.js';
 
+export interface RpcOptions<Input, Output> {
+  /** MessagePack by default. The caller must use the same format. */
+  readonly codec?: Codec<Output, Input> | Codec;
+}
+
+function checkFunction<Value>(value: Value, method: string): Value {
+  if (typeof value === 'function') return value;
+  throw misuse(`MessageHandler's ${method}() needs a function, not ${typeof value}`);
+}
+
+// The constructor returns a function, so that an instance is itself a listener.
+function Listener(this: { router: Router }): unknown {
+  const router = new Router();
+  const listener = (message: Message): void => router.handle(message);
+  return Object.assign(Object.setPrototypeOf(listener, new.target.prototype), { router });
+}
+Object.setPrototypeOf(Listener.prototype, Function.prototype);
+
 /** A chain of steps that is itself a listener: `connection.on('message', handler)`. Steps run in order, sync or async. */
-export class MessageHandler extends BaseHandler {
+export class MessageHandler extends (Listener as unknown as new () => (message: Message) => void) {
+  /** @internal */
+  declare readonly router: Router;
   /** Peers that ask are told it is healthy while this is true here and in every handler mounted on it. */
   healthy = true;
   private readonly mounted: MessageHandler[] = [];
@@ -18,14 +38,51 @@ export class MessageHandler extends BaseHandler {
     this.addBuiltIn(HEALTH_ACTION, () => ({ healthy: this.allHealthy() }));
   }
 
+  /** The names of its actions, and of those of the handlers mounted on it. */
+  get actions(): string[] {
+    return this.router.actions;
+  }
+
   /** Adds a step that sees every message that gets this far. Returning a code, or replying, ends the chain. */
-  override use(step: Step): this;
+  use(step: Step): this;
   /** Mounts a handler, which sees the actions under `prefix` without it. */
-  override use(prefix: string, handler: BaseHandler): this;
-  override use(first: Step | string, second?: BaseHandler): this {
-    const added = second ?? first;
-    if (added instanceof MessageHandler) this.mounted.push(added);
-    return super.use(first as string, second as BaseHandler);
+  use(prefix: string, handler: MessageHandler): this;
+  use(first: Step | string, second?: MessageHandler): this {
+    const [prefix, handler] = typeof first === 'string' ? [first, second] : ['', first];
+    if (handler instanceof MessageHandler) {
+      this.router.mount(prefix, handler.router);
+      this.mounted.push(handler);
+    } else if (typeof first === 'string') throw misuse('use(prefix, handler) needs a MessageHandler to mount');
+    else this.router.addStep(checkFunction(first, 'use'));
+    return this;
+  }
+
+  /** Adds middleware around the steps after it, to time them, catch their errors or give them a context. */
+  wrap(middleware: Middleware): this {
+    this.router.addMiddleware(checkFunction(middleware, 'wrap'));
+    return this;
+  }
+
+  /** Ends the chain for this action, which may hold parameters: `users/:id`. A returned number is the fast reply. */
+  action(name: string, step: Step): this {
+    if (typeof name !== 'string') throw misuse(`An action is a string, not ${typeof name}`);
+    this.router.addAction(name, checkFunction(step, 'action'));
+    return this;
+  }
+
+  /** Serves `connection.call`: the payload is the input, and the returned value is the response. */
+  rpc<Input = unknown, Output = unknown>(
+    name: string,
+    handler: RpcHandler<Input, Output>,
+    options?: RpcOptions<Input, Output>,
+  ): this {
+    return this.action(name, rpcAction(checkFunction(handler, 'rpc'), options?.codec ?? msgpackCodec));
+  }
+
+  /** Takes what a step threw. If it makes no reply, the caller is answered as if there were no error step. */
+  error(step: ErrorStep): this {
+    this.router.addErrorStep(checkFunction(step, 'error'));
+    return this;
   }
 
   /** Serves the methods of a contract. */

@@ -4,11 +4,11 @@ import { Draft } from '../message/draft.js';
 import { fastReplyError } from '../message/reply-codes.js';
 import type { Request } from '../message/request.js';
 import type { Sender } from '../message/sender.js';
-import { type CallInfo, intercept } from '../message/unary-call.js';
+import { type CallInfo, encodeCall, intercept } from '../message/unary-call.js';
 import { FastReply } from '../protocol.js';
 import { harmless } from '../support/deferred.js';
 import type { Method } from './contract.js';
-import { type Outcome, readOutcome, sendValue } from './invoke.js';
+import { type Outcome, readOutcome } from './invoke.js';
 import { ITEMS_MARK } from './item-format.js';
 import { DONE } from './item-reader.js';
 import { ItemWriter, iteratorOf } from './item-writer.js';
@@ -66,7 +66,8 @@ export class StreamingCall implements AsyncIterableIterator<unknown> {
     if (this.closed) throw new SocketyError('CANCELLED', 'The call was left before it began', { maybeHandled: false });
     const { action, input, options } = call;
     const { kind, maxItemSize } = this.method;
-    const request = kind === 'serverStream' ? sendValue(this.sender, action, input, options) : this.sendItems(call);
+    const request =
+      kind === 'serverStream' ? this.sender.send(encodeCall(action, input, options), options) : this.sendItems(call);
     this.request = request;
     let outcome: Outcome | undefined;
     try {

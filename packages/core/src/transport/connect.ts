@@ -7,7 +7,7 @@ import { Connection, type ConnectionOptions } from '../message/connection.js';
 import { EMPTY } from '../protocol.js';
 import { detached } from '../support/detached.js';
 import { SocketLink } from './socket-link.js';
-import { checkSocketPath } from './unix-socket.js';
+import { checkSocketPath, isPath } from './unix-socket.js';
 
 /** They share a packet of 64 KiB with the rest of the Hello. */
 const MAX_CREDENTIALS_SIZE = 60 * 1024;
@@ -32,8 +32,7 @@ type Arguments<Options> = [first: number | string | Options, second?: string | O
 function mergeArguments<Options extends ConnectOptions>(...[first, second, third]: Arguments<Options>): Options {
   const options = { ...(typeof second === 'object' ? second : third) } as Options;
   if (typeof first === 'object') Object.assign(options, first);
-  // A port from an environment variable is a string, which Node takes as a port too.
-  else if (typeof first === 'string' && !/^\d+$/.test(first)) options.path = first;
+  else if (isPath(first)) options.path = first;
   else if (first !== undefined) options.port = Number(first);
   if (typeof second === 'string') options.host = second;
   if (options.path !== undefined) checkSocketPath(options.path);

@@ -21,7 +21,7 @@ export async function listen(server: net.Server, options: ListenOptions): Promis
   await once(server.listen(options), 'listening');
   if (mode === undefined && (readableAll || writableAll)) return;
   try {
-    // Before the event loop turns, and so before any connection is accepted.
+    // Until now the umask has decided who may connect.
     chmodSync(path, mode ?? OWNER_ONLY);
   } catch (error) {
     server.close();

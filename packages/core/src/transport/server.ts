@@ -10,10 +10,12 @@ import type { Authenticate } from '../message/peer.js';
 import { EMPTY } from '../protocol.js';
 import { Bell } from '../support/bell.js';
 import { ignore } from '../support/deferred.js';
+import { timerDelay } from '../support/timer.js';
 import { broadcast } from './broadcast.js';
 import { type ListenOptions, listen } from './listen.js';
 import { socketFailure } from './socket-failure.js';
 import { SocketLink } from './socket-link.js';
+import { isPath } from './unix-socket.js';
 
 export interface ServerEvents {
   /** A client is ready, and has been accepted by `authenticate` if there is one. */
@@ -46,8 +48,6 @@ export interface ServerStats extends ConnectionStats {
 
 /** Node's default of 511 loses connections when thousands of clients return at once. */
 const BACKLOG = 4096;
-/** The longest delay that Node's timers take. */
-const MAX_TIMEOUT = 2 ** 31 - 1;
 
 const LASTING = ['bytesSent', 'bytesReceived', 'messagesSent', 'messagesReceived'] as const;
 const CURRENT = ['pendingRequests', 'runningHandlers', 'queuedBytes'] as const;
@@ -118,8 +118,8 @@ export class Server extends EventEmitter<ServerEvents> {
   listen(path: string): Promise<void>;
   listen(options: ListenOptions): Promise<void>;
   async listen(where: number | string | ListenOptions, host?: string): Promise<void> {
-    const isPath = typeof where === 'string' && !/^\d+$/.test(where);
-    const options = typeof where === 'object' ? where : isPath ? { path: where } : { port: Number(where ?? 0), host };
+    const options =
+      typeof where === 'object' ? where : isPath(where) ? { path: where } : { port: Number(where ?? 0), host };
     this.starting = listen(this.listener, { mode: this.mode, backlog: BACKLOG, ...options });
     try {
       await this.starting;
@@ -175,7 +175,7 @@ export class Server extends EventEmitter<ServerEvents> {
     const stopped = new Promise((resolve) => this.listener.close(resolve));
     for (const handshake of this.handshakes) handshake.destroy();
     const graceOver = this.graceOver.wait();
-    const timer = setTimeout(() => this.graceOver.ring(), Math.min(this.setup.limits.closeTimeout, MAX_TIMEOUT));
+    const timer = setTimeout(() => this.graceOver.ring(), timerDelay(this.setup.limits.closeTimeout));
     await Promise.all([stopped, ...Array.from(this.open, (client) => client.close())]);
     await Promise.race([Promise.all(this.finishing), graceOver]);
     clearTimeout(timer);
@@ -184,7 +184,7 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 
   private createSecureListener(options: tls.TlsOptions): tls.Server {
-    const handshakeTimeout = Math.min(this.setup.limits.handshakeTimeout, MAX_TIMEOUT);
+    const handshakeTimeout = timerDelay(this.setup.limits.handshakeTimeout);
     this.secureOptions = options;
     return tls
       .createServer({ ...options, handshakeTimeout })

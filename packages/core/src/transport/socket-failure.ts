@@ -11,7 +11,11 @@ export function socketFailure(
   heardPeer: boolean,
 ): SocketyError {
   const hint = heardPeer ? null : likelyCause(cause, dialled);
-  const message = `The connection could not be made: ${summarise(cause)}${hint === null ? '' : `. ${hint}`}`;
+  return connectionFailed(`${summarise(cause)}${hint === null ? '' : `. ${hint}`}`, cause);
+}
+
+export function connectionFailed(why: string, cause?: unknown): SocketyError {
+  const message = `The connection could not be made: ${why}`;
   return new SocketyError('CONNECTION_FAILED', message, { cause, maybeHandled: false });
 }
 

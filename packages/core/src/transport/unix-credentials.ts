@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { describe, SocketyError } from '../errors.js';
 
-export interface UnixCredentials {
+interface UnixCredentials {
   readonly uid: number;
   readonly gid: number;
   readonly pid: number;

@@ -6,6 +6,11 @@ import { ignore } from '../support/deferred.js';
 
 const MAX_PATH_SIZE = process.platform === 'linux' ? 107 : 103;
 
+/** A port from an environment variable is a string, which Node takes as a port too. */
+export function isPath(where: unknown): where is string {
+  return typeof where === 'string' && !/^\d+$/.test(where);
+}
+
 /** Whether a listener at this path shows as a file: an abstract socket and a Windows pipe do not. */
 export function isSocketFile(path: string): boolean {
   return process.platform !== 'win32' && !path.startsWith('\0');

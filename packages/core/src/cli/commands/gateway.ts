@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { createGateway } from '../../http/index.js';
-import { createPool, DEFAULT_LIMITS, type Pool } from '../../index.js';
+import { createPool, DEFAULT_LIMITS, formatAddress, type Pool } from '../../index.js';
 import { CODEC_HELP, CONNECT_HELP, parseCodec } from '../client.js';
 import { defineCommand, parseCount, stopped } from '../command.js';
-import { ENDPOINT_OPTIONS, formatAddress, readAddress, readEndpoint } from '../endpoint.js';
+import { ENDPOINT_OPTIONS, readAddress, readEndpoint } from '../endpoint.js';
 import { messageOf, UsageError } from '../failure.js';
 import { boundAddress } from '../listener.js';
 import { note } from '../terminal.js';

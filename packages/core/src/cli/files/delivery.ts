@@ -13,7 +13,7 @@ import { type Amount, Progress } from '../progress.js';
 import { note, print } from '../terminal.js';
 import { Action, addReceipts, checkReceipt, type Receipt } from './actions.js';
 
-export interface Destination {
+interface Destination {
   readonly folder: string;
   readonly overwrite: boolean;
 }
