@@ -51,6 +51,8 @@ export class RemoteError<Details = unknown> extends SocketyError {
 
   constructor(code: string, message: string, details?: Details) {
     super(code as ErrorCode, message);
+    if (message === undefined)
+      throw misuse("A RemoteError needs a code and a message: new RemoteError('NOT_FOUND', 'No such user')");
     if (details !== undefined) this.details = details;
   }
 }

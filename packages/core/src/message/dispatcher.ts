@@ -38,6 +38,7 @@ export class Dispatcher implements Host {
     try {
       const credentials = bytes.length > 0 ? decodeMsgpack(bytes) : undefined;
       const identity = await this.owner?.authenticate?.({ credentials, peer: connection.peer });
+      if (identity instanceof Error) throw identity;
       if (!identity) throw new RemoteError('UNAUTHORIZED', 'the credentials were not accepted');
       connection.setIdentity(identity);
     } catch (cause) {

@@ -85,7 +85,10 @@ function createDraft(plan: Plan): unknown {
     json: (...fixed: unknown[]) => withCodec(jsonCodec, ...fixed),
     codec: withCodec,
     files: (...fixed: unknown[]) => createDraft({ ...plan, files: fixed.length > 0 ? checkFiles(fixed[0]) : null }),
-    stream: () => createDraft({ ...plan, hasStream: true }),
+    stream: (source?: unknown) => {
+      if (source !== undefined) throw misuse('.stream() takes no source: pipe it to request.stream after sending');
+      return createDraft({ ...plan, hasStream: true });
+    },
   });
 }
 

@@ -1,6 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import { inspect } from 'node:util';
 import { describe, misuse, SocketyError, unhandled } from '../errors.js';
 import { MAX_BODY_SIZE } from '../protocol.js';
 import type { Body } from '../session/content.js';
@@ -35,8 +37,11 @@ export class FileTransfer {
   }
 
   /** A file on disk. It is measured now and read each time it is sent. */
-  static async fs(path: string, name: string = basename(path)): Promise<FileTransfer> {
-    const absolute = resolve(path);
+  static async fs(path: string | URL, name?: string): Promise<FileTransfer> {
+    if (typeof path !== 'string' && path?.protocol !== 'file:')
+      throw misuse('FileTransfer.fs() takes a path or a file: URL');
+    const absolute = typeof path === 'string' ? resolve(path) : fileURLToPath(path);
+    const sentAs = name ?? basename(absolute);
     const stats = await stat(absolute).catch((cause: unknown) => {
       throw new SocketyError('SOURCE_FAILED', `The file cannot be sent: ${describe(cause)}`, {
         cause,
@@ -45,14 +50,15 @@ export class FileTransfer {
     });
     if (!stats.isFile()) throw misuse(`${JSON.stringify(path)} is not a regular file`);
     const declared = { size: stats.size, ino: stats.ino };
-    return new FileTransfer(name, stats.size, () => new DiskSource(absolute, name, declared));
+    return new FileTransfer(sentAs, stats.size, () => new DiskSource(absolute, sentAs, declared));
   }
 
   /** A Readable of exactly `size` bytes. It can be sent once. */
   static stream(readable: Readable, size: number, name: string): FileTransfer {
     if (typeof readable?.pipe !== 'function')
       throw misuse('FileTransfer.stream() takes a Readable, its size and a name');
-    if (!Number.isInteger(size) || size < 0 || size > MAX_BODY_SIZE) throw misuse(`${size} is not a size in bytes`);
+    if (!Number.isInteger(size) || size < 0 || size > MAX_BODY_SIZE)
+      throw misuse(`${inspect(size)} is not a size in bytes: write FileTransfer.stream(readable, size, name)`);
     // An error before its turn is found when it is read.
     readable.on('error', ignore);
     let unsent: Readable | null = readable;

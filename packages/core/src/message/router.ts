@@ -1,14 +1,19 @@
+import { misuse } from '../errors.js';
 import { FastReply } from '../protocol.js';
-import { isPromiseLike } from '../support/deferred.js';
+import { harmless, isPromiseLike } from '../support/deferred.js';
 import type { Message } from './message.js';
+import { Outgoing } from './outgoing.js';
 import { hasParameters, Pattern } from './pattern.js';
 import { checkCode } from './reply-codes.js';
 
-/** Returns a fast-reply code or nothing, at once or in a promise. Other results are ignored. */
+/** Returns a fast-reply code or nothing, at once or in a promise. A returned Error counts as thrown. */
 export type Step = (message: Message) => unknown;
 export type ErrorStep = (message: Message, error: Error) => unknown;
 /** Runs around the steps after it. `next()` runs them, and resolves with their fast-reply code, if they returned one. */
 export type Middleware = (message: Message, next: () => Promise<number | undefined>) => unknown;
+
+/** @internal The built-in action that says whether a handler is healthy. */
+export const HEALTH_ACTION = 'sockety/health';
 
 /** The result of a chain in which no action matched. */
 const UNMATCHED = Symbol('unmatched');
@@ -30,10 +35,21 @@ function replyWith(message: Message, result: unknown): void {
   if (exchange.owesCode && !exchange.concluded)
     exchange.fastReply(typeof result === 'number' ? checkCode(result) : FastReply.InternalError);
   else if (typeof result === 'number' && !message.replied) exchange.fastReply(checkCode(result));
+  else if (result !== undefined && !message.replied && message.expectsResponse && looksLikeReply(result))
+    throw misuse(`The step for ${JSON.stringify(message.action)} returned a value: use rpc(), or message.respond()`);
+}
+
+/** A timer, a stream or the like is what a step that replies later happens to return. */
+function looksLikeReply(result: unknown): boolean {
+  if (typeof result !== 'object' || result === null) return typeof result === 'string';
+  return (
+    result instanceof Outgoing || [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(result))
+  );
 }
 
 function finish(message: Message, result: unknown): void {
   try {
+    if (result instanceof Error) throw result;
     replyWith(message, result === UNMATCHED ? FastReply.NotImplemented : result);
   } catch (error) {
     message.onUncaught(error);
@@ -44,6 +60,38 @@ function finish(message: Message, result: unknown): void {
 function finishWithError(message: Message, error: unknown): void {
   message.onUncaught(error);
   finish(message, undefined);
+}
+
+/** The steps after a middleware, and how their latest run went. */
+class Rest {
+  state: 'idle' | 'running' | 'failed' = 'idle';
+  /** What they returned or threw. */
+  result: unknown = undefined;
+  outcome!: Promise<number | undefined>;
+
+  constructor(private readonly steps: () => unknown) {}
+
+  run(): Promise<number | undefined> {
+    this.state = 'running';
+    this.outcome = this.follow();
+    return this.outcome;
+  }
+
+  private async follow(): Promise<number | undefined> {
+    try {
+      const result = await this.steps();
+      if (result instanceof Error) throw result;
+      this.state = 'idle';
+      this.result = result;
+      return result === UNMATCHED ? FastReply.NotImplemented : typeof result === 'number' ? result : undefined;
+    } catch (error) {
+      this.state = 'failed';
+      this.result = error;
+      // The middleware may have dropped the promise, which after a synchronous throw is not made yet.
+      queueMicrotask(() => harmless(this.outcome));
+      throw error;
+    }
+  }
 }
 
 /** The chain behind a MessageHandler. Exact names are looked up, so their number costs nothing. */
@@ -75,8 +123,9 @@ export class Router {
   }
 
   addAction(name: string, step: Step): void {
+    if (this.names.has(name)) throw misuse(`This handler has the action ${JSON.stringify(name)} already`);
     if (hasParameters(name)) this.stages.push({ kind: 'pattern', pattern: new Pattern(name), step });
-    else if (!this.exact.has(name)) this.exact.set(name, { step, after: this.stages.length });
+    else this.exact.set(name, { step, after: this.stages.length });
     this.names.add(name);
   }
 
@@ -117,12 +166,18 @@ export class Router {
 
   /** Returns what the step that ended the chain returned, or UNMATCHED, or a promise of either. */
   private run(message: Message, action: string): unknown {
-    if (this.errorSteps.length === 0) return this.runFrom(0, message, action);
+    return this.errorSteps.length === 0 ? this.runFrom(0, message, action) : this.runRecovering(message, action);
+  }
+
+  private runRecovering(message: Message, action: string): unknown {
+    const recover = (error: unknown): unknown => this.recover(message, error);
     try {
       const result = this.runFrom(0, message, action);
-      return isPromiseLike(result) ? result.then(undefined, (error) => this.recover(message, error)) : result;
+      if (isPromiseLike(result))
+        return result.then((value) => (value instanceof Error ? recover(value) : value), recover);
+      return result instanceof Error ? recover(result) : result;
     } catch (error) {
-      return this.recover(message, error);
+      return recover(error);
     }
   }
 
@@ -134,9 +189,11 @@ export class Router {
       if (stage.kind === 'wrap') return this.wrap(stage.middleware, i + 1, message, action);
       const result = this.runStage(stage, message, action);
       if (isPromiseLike(result)) {
-        return result.then((value) => (goesOn(stage, message, value) ? this.runFrom(i + 1, message, action) : value));
+        return result.then((value) =>
+          goesOn(stage, message, value) ? this.runFrom(i + 1, message, action) : verdict(stage, value),
+        );
       }
-      if (!goesOn(stage, message, result)) return result;
+      if (!goesOn(stage, message, result)) return verdict(stage, result);
     }
     const step = exact?.step ?? (message.root === this ? this.builtIn.get(action) : undefined);
     return step === undefined ? UNMATCHED : step(message);
@@ -161,13 +218,16 @@ export class Router {
   }
 
   private async wrap(middleware: Middleware, start: number, message: Message, action: string): Promise<unknown> {
-    let inner: unknown;
-    const outer = await middleware(message, async () => {
-      inner = await this.runFrom(start, message, action);
-      return inner === UNMATCHED ? FastReply.NotImplemented : typeof inner === 'number' ? inner : undefined;
-    });
-    const overrides = typeof outer === 'number' && !(inner === UNMATCHED && outer === FastReply.NotImplemented);
-    return overrides ? outer : inner;
+    const rest = new Rest(() => this.runFrom(start, message, action));
+    const returned = middleware(message, () => rest.run());
+    const outer = await returned;
+    if (outer instanceof Error) return outer;
+    if (typeof outer === 'number' && !(rest.result === UNMATCHED && outer === FastReply.NotImplemented)) return outer;
+    // Middleware that did not wait for next() cannot have dealt with its outcome.
+    if (rest.state === 'running' || (rest.state === 'failed' && !isPromiseLike(returned))) await rest.outcome;
+    if (rest.state !== 'failed') return rest.result;
+    if (!message.replied) message.answerError(rest.result);
+    return undefined;
   }
 
   /** Error steps run in order until one replies. One that throws passes its own error on. */
@@ -192,5 +252,11 @@ export class Router {
 }
 
 function goesOn(stage: Stage, message: Message, result: unknown): boolean {
-  return stage.kind === 'use' ? typeof result !== 'number' && !message.replied : result === UNMATCHED;
+  if (stage.kind !== 'use') return result === UNMATCHED;
+  return typeof result !== 'number' && result !== false && !(result instanceof Error) && !message.replied;
+}
+
+/** A guard that says no must not be taken to have said nothing. */
+function verdict(stage: Stage, result: unknown): unknown {
+  return result === false && stage.kind === 'use' ? FastReply.Reject : result;
 }

@@ -1,4 +1,6 @@
-import { type Metadata, NO_FILES } from '../protocol.js';
+import { types } from 'node:util';
+import { misuse } from '../errors.js';
+import { FastReply, type Metadata, NO_FILES } from '../protocol.js';
 import { isPromiseLike } from '../support/deferred.js';
 import type { Codec } from './codec.js';
 import type { Connection } from './connection.js';
@@ -40,12 +42,19 @@ export function decodeInput(message: Message, codec: Codec<never, unknown>, payl
   return meansAbsent(codec, payload) ? undefined : message.decodeBytes(codec, payload);
 }
 
+/** It has no properties, so it would arrive as `{}`. */
+function isGenerator(output: unknown): boolean {
+  return typeof output === 'object' && output !== null && 'next' in output && types.isGeneratorObject(output);
+}
+
 /** @internal The action that serves a call. It makes no promise unless it has to wait. */
 export function rpcAction(
   handler: RpcHandler<never, unknown>,
   codec: Codec<never, unknown>,
+  takesStream = false,
 ): (message: Message) => unknown {
   const respond = (message: Message, output: unknown): void => {
+    if (isGenerator(output)) throw misuse('A call has one result: to send items, use Method.serverStream()');
     if (message.arrival.concluded || !message.expectsResponse) return;
     const response = new Outgoing('response', '', 0, encodeValue(codec, output), NO_FILES, false);
     message.arrival.concluded = true;
@@ -57,6 +66,7 @@ export function rpcAction(
     return isPromiseLike(output) ? output.then((value) => respond(message, value)) : respond(message, output);
   };
   return (message) => {
+    if (message.arrival.head.hasStream && !takesStream) return FastReply.BadRequest;
     const payload = message.wholePayload();
     return payload === null ? message.dataBuffer().then((bytes) => serve(message, bytes)) : serve(message, payload);
   };

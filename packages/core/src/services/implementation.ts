@@ -106,7 +106,7 @@ export function methodAction(method: Method, run: Run): Step {
       return rpcAction(validating(method, run), joinCodecs(outputCodec, inputCodec));
     case 'clientStream': {
       const markIgnored = { encode: (value: unknown) => outputCodec.encode(value), decode: () => undefined };
-      return rpcAction((_, { message }) => withItems(message, method, run), markIgnored);
+      return rpcAction((_, { message }) => withItems(message, method, run), markIgnored, true);
     }
     case 'serverStream': {
       const serve = validating(method, streaming(method, run));

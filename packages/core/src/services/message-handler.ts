@@ -1,9 +1,9 @@
 import { misuse } from '../errors.js';
 import { type Codec, msgpackCodec } from '../message/codec.js';
 import type { Message } from '../message/message.js';
-import { type ErrorStep, type Middleware, Router, type Step } from '../message/router.js';
+import { type ErrorStep, HEALTH_ACTION, type Middleware, Router, type Step } from '../message/router.js';
 import { type RpcHandler, rpcAction } from '../message/rpc-handler.js';
-import { HEALTH_ACTION, LIST_ACTION } from './built-in.js';
+import { LIST_ACTION } from './built-in.js';
 import { type Contract, methodsOf } from './contract.js';
 import { type Implementation, methodAction } from './implementation.js';
 
@@ -43,7 +43,7 @@ export class MessageHandler extends (Listener as unknown as new () => (message: 
     return this.router.actions;
   }
 
-  /** Adds a step that sees every message that gets this far. Returning a code, or replying, ends the chain. */
+  /** Adds a step that sees every message that gets this far. Returning a code or `false` (Reject), or replying, ends the chain. */
   use(step: Step): this;
   /** Mounts a handler, which sees the actions under `prefix` without it. */
   use(prefix: string, handler: MessageHandler): this;
