@@ -43,10 +43,9 @@ export {
   type SecureConnectOptions,
   secureConnect,
 } from './transport/connect.js';
+export { createSecureServer, createServer } from './transport/create-server.js';
 export type { ListenOptions } from './transport/listen.js';
 export {
-  createSecureServer,
-  createServer,
   type SecureServerOptions,
   Server,
   type ServerEvents,

@@ -78,7 +78,9 @@ export class Mesh {
   }
 
   private async listen(address: Address): Promise<Address> {
-    const server = address.protocol === 'tls' ? createSecureServer(this.options) : createServer(this.options);
+    // Its credentials are for the nodes that it dials.
+    const options = { ...this.options, credentials: undefined };
+    const server = address.protocol === 'tls' ? createSecureServer(options) : createServer(options);
     this.server = server.on('connection', (connection) => this.greet(connection));
     await server.listen(address);
     return address.protocol === 'unix' ? address : { ...address, port: (server.address() as AddressInfo).port };

@@ -2,11 +2,14 @@ import { type ErrorCode, SocketyError } from '../errors.js';
 import type { Connection } from '../message/connection.js';
 import { type AbortWatcher, unwatchAbort, watchAbort } from '../support/abort-watch.js';
 import { timerDelay } from '../support/timer.js';
+import type { HealthWatch } from './health-watch.js';
 import type { Member } from './member.js';
 import type { Settings } from './options.js';
 
 /** This many bytes waiting to leave weigh as much as one unanswered request. */
 const BYTES_PER_REQUEST = 64 * 1024;
+/** More than any real load, so an unhealthy peer is taken only if all are. */
+const UNHEALTHY_LOAD = 2 ** 29;
 
 /** @internal A message that needs a peer. */
 export interface Waiter extends AbortWatcher {
@@ -42,7 +45,8 @@ export class Balancer {
   wait(waiter: Waiter): void {
     const { maxQueued, replyTimeout } = this.settings;
     const { signal, timeLeft } = waiter;
-    if (this.refusal !== null) waiter.onRefused(this.refusal);
+    const refusal = this.refusal ?? this.lockout();
+    if (refusal !== null) waiter.onRefused(refusal);
     else if (signal?.aborted) waiter.onAbort(signal.reason);
     else if (this.queue.size >= maxQueued)
       waiter.onRefused(
@@ -75,6 +79,12 @@ export class Balancer {
     for (const waiter of this.queue.keys()) this.refuse(waiter, error);
   }
 
+  /** Why waiting is in vain, if every peer has refused the credentials. */
+  lockout(): SocketyError | null {
+    if (!this.members.every((member) => member.lockedOut)) return null;
+    return this.explain('UNAUTHORIZED', 'Every peer refuses the credentials');
+  }
+
   /** An error that goes on to say why each peer is down. */
   explain(code: ErrorCode, message: string): SocketyError {
     const reasons = this.members.map(({ address, error }) => `${address}: ${error?.message ?? 'still connecting'}`);
@@ -95,9 +105,9 @@ export class Balancer {
     let least = Number.POSITIVE_INFINITY;
     for (let left = members.length, index = this.turn; left > 0 && least > 0; left--) {
       if (++index === members.length) index = 0;
-      const { connection } = members[index];
+      const { connection, health } = members[index];
       if (connection?.state !== 'open') continue;
-      const load = connection === tried ? Number.MAX_VALUE : loadOf(connection);
+      const load = connection === tried ? Number.MAX_VALUE : loadOf(connection, health);
       if (load >= least) continue;
       best = connection;
       least = load;
@@ -107,6 +117,7 @@ export class Balancer {
   }
 }
 
-function loadOf(connection: Connection): number {
-  return connection.pendingRequests + Math.floor(connection.queuedBytes / BYTES_PER_REQUEST);
+function loadOf(connection: Connection, health: HealthWatch | null): number {
+  const load = connection.pendingRequests + Math.floor(connection.queuedBytes / BYTES_PER_REQUEST);
+  return health === null ? load : load - Number(health.asking) + (health.healthy ? 0 : UNHEALTHY_LOAD);
 }

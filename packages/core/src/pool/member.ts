@@ -2,8 +2,10 @@ import { describe, SocketyError } from '../errors.js';
 import type { Connection } from '../message/connection.js';
 import { timerDelay } from '../support/timer.js';
 import { connect, secureConnect } from '../transport/connect.js';
+import { tlsOptionOf, withoutTls } from '../transport/slips.js';
 import { connectionFailed } from '../transport/socket-failure.js';
 import { type Address, parseAddress } from './address.js';
+import { HealthWatch } from './health-watch.js';
 import type { PoolOptions, Settings } from './options.js';
 
 /** A connection that ends sooner counts as a failed attempt, so a server that drops each client is not hammered. */
@@ -23,6 +25,8 @@ export class Member {
   connection: Connection | null = null;
   /** Why it is down. Null while it is up, and until the first attempt has ended. */
   error: SocketyError | null = null;
+  /** Set while it is up, if the pool asks for health. */
+  health: HealthWatch | null = null;
   /** Stands for the attempt under way or the connection that it made, so that news of an earlier one is ignored. */
   private attempt: symbol | null = null;
   private failures = 0;
@@ -36,12 +40,18 @@ export class Member {
     private readonly options: PoolOptions,
     private readonly settings: Settings,
   ) {
-    this.target = parseAddress(address);
+    this.target = parseAddress(address, tlsOptionOf(options) === undefined ? 'tcp' : 'tls');
   }
 
   /** It is neither up nor connecting. */
   get backingOff(): boolean {
     return this.attempt === null;
+  }
+
+  /** It was refused with credentials that will be the same next time. */
+  get lockedOut(): boolean {
+    const { credentials } = this.options;
+    return this.error?.code === 'UNAUTHORIZED' && credentials !== undefined && typeof credentials !== 'function';
   }
 
   async dial(): Promise<void> {
@@ -66,7 +76,8 @@ export class Member {
   /** Forgets its connection, which is the pool's to close. */
   stop(): void {
     clearTimeout(this.timer);
-    this.attempt = this.connection = null;
+    this.health?.stop();
+    this.attempt = this.connection = this.health = null;
   }
 
   private askForCredentials(attempt: symbol): unknown {
@@ -84,7 +95,7 @@ export class Member {
     const { protocol, ...where } = this.target;
     // The pool runs the interceptors, once around all the attempts at a call.
     const options = { ...this.options, ...where, credentials, interceptors: [] };
-    return protocol === 'tls' ? secureConnect(options) : connect(options);
+    return protocol === 'tls' ? secureConnect(options) : connect(withoutTls(options));
   }
 
   private watch(connection: Connection, attempt: symbol): void {
@@ -97,6 +108,8 @@ export class Member {
       this.connection = connection;
       this.error = null;
       this.upSince = performance.now();
+      const { healthInterval } = this.settings;
+      if (Number.isFinite(healthInterval)) this.health = new HealthWatch(connection, healthInterval);
       this.owner.onUp(this, connection);
     });
   }

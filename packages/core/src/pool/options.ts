@@ -14,6 +14,8 @@ export interface PoolLimits {
   readonly maxQueued: number;
   /** Times that one message is sent, the first included. 4: a message that crashes its server must not go on for ever. */
   readonly maxAttempts: number;
+  /** How often each peer is asked for its health. Infinity, so never: listeners would see messages that nobody sent. */
+  readonly healthInterval: number;
 }
 
 /** A pool's own options, and those of `secureConnect`, which go to each of its connections. */
@@ -33,7 +35,8 @@ export type Settings = Limits & PoolLimits;
 export function resolveSettings(options: PoolOptions): Settings {
   if (typeof options !== 'object' || options === null) throw misuse("A pool's options must be an object");
   const { reconnectDelay = 250, maxReconnectDelay = 5000, maxQueued = 10_000, maxAttempts = 4 } = options;
-  const own = { reconnectDelay, maxReconnectDelay, maxQueued, maxAttempts };
+  const { healthInterval = Number.POSITIVE_INFINITY } = options;
+  const own = { reconnectDelay, maxReconnectDelay, maxQueued, maxAttempts, healthInterval };
   for (const [name, value] of Object.entries(own)) checkLimit(name, value);
   return { ...resolveLimits(options), ...own };
 }

@@ -18,6 +18,7 @@ import { FastReply } from '../protocol.js';
 import { Deferred } from '../support/deferred.js';
 import { detached } from '../support/detached.js';
 import { timerDelay } from '../support/timer.js';
+import { tlsOptionOf } from '../transport/slips.js';
 import { Balancer } from './balancer.js';
 import { Member, type MemberOwner } from './member.js';
 import { type PoolOptions, type PoolSendOptions, resolveSettings } from './options.js';
@@ -70,7 +71,7 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
     this.members = addresses.map((address) => new Member(address, owner, options, settings));
     this.balancer = new Balancer(this.members, settings);
     this.interceptors = options.interceptors ?? [];
-    if ((options.ca ?? options.cert ?? options.pfx) && !this.members.some(({ target }) => target.protocol === 'tls'))
+    if (tlsOptionOf(options) !== undefined && !this.members.some(({ target }) => target.protocol === 'tls'))
       throw misuse('The options are for TLS, but no address is: write tls://host:port');
     (this as EventEmitter).on('newListener', (event: string) => {
       for (const connection of this.sockets) this.relay(connection, event);
@@ -196,6 +197,8 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
   /** @internal */
   private onDown(member: Member, error: SocketyError, retryIn: number): void {
     this.whenReady?.hopes.delete(member);
+    const lockout = this.balancer.lockout();
+    if (lockout !== null) this.balancer.refuseAll(lockout);
     this.update();
     if (this.balancer.refusal === null) emitSafely(this, 'down', { address: member.address, error, retryIn });
   }

@@ -6,11 +6,13 @@ import { encodeWith, msgpackCodec } from '../message/codec.js';
 import { Connection, type ConnectionOptions } from '../message/connection.js';
 import { EMPTY } from '../protocol.js';
 import { detached } from '../support/detached.js';
+import { checkPems, refuseAddress, refuseCallback, refuseTls } from './slips.js';
 import { SocketLink } from './socket-link.js';
 import { checkSocketPath, isPath } from './unix-socket.js';
 
 /** They share a packet of 64 KiB with the rest of the Hello. */
 const MAX_CREDENTIALS_SIZE = 60 * 1024;
+const MAX_PORT = 65_535;
 
 export interface ClientOptions extends ConnectionOptions {
   /** Given to the server's `authenticate`, as MessagePack. Without TLS they cross the network in the clear. */
@@ -29,7 +31,11 @@ export interface Connect<Options> {
 
 type Arguments<Options> = [first: number | string | Options, second?: string | Options, third?: Options];
 
+const isPort = (port: number): boolean => Number.isInteger(port) && port >= 0 && port <= MAX_PORT;
+
 function mergeArguments<Options extends ConnectOptions>(...[first, second, third]: Arguments<Options>): Options {
+  refuseCallback([first, second, third], 'connect', 'await connection.ready(), or just send');
+  if (isPath(first)) refuseAddress(first, second, 'connect');
   const options = { ...(typeof second === 'object' ? second : third) } as Options;
   if (typeof first === 'object') Object.assign(options, first);
   else if (isPath(first)) options.path = first;
@@ -38,11 +44,15 @@ function mergeArguments<Options extends ConnectOptions>(...[first, second, third
   if (options.path !== undefined) checkSocketPath(options.path);
   else if (options.port === undefined && !('socket' in options))
     throw misuse('Give a port, a path, or options that hold one');
+  else if (options.port !== undefined && !isPort(Number(options.port)))
+    throw misuse(`A port is a whole number up to ${MAX_PORT}, not ${options.port}`);
   return options;
 }
 
 function dial(options: ConnectOptions, readyEvent: 'connect' | 'secureConnect', open: () => net.Socket): Connection {
   const limits = resolveLimits(options);
+  if (typeof options.credentials === 'function')
+    throw misuse('credentials may be a function only in createPool(): give its result');
   const credentials =
     options.credentials === undefined ? EMPTY : Buffer.from(encodeWith(msgpackCodec, options.credentials));
   if (credentials.length > MAX_CREDENTIALS_SIZE) throw misuse('credentials may take at most 60 KiB');
@@ -53,12 +63,16 @@ function dial(options: ConnectOptions, readyEvent: 'connect' | 'secureConnect', 
 /** Connects over TCP or a Unix socket. */
 export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOptions>) => {
   const options = { autoSelectFamily: true, ...mergeArguments(...given) };
+  refuseTls(options, 'secureConnect()');
+  if ((options as { protocol?: string }).protocol === 'tls')
+    throw misuse('The address is for TLS: use secureConnect()');
   return dial(options, 'connect', () => net.connect(options as net.NetConnectOpts));
 };
 
 /** Connects over TLS, and verifies the server's certificate. */
 export const secureConnect: Connect<SecureConnectOptions> = (...given: Arguments<SecureConnectOptions>) => {
   const options = { autoSelectFamily: true, ...mergeArguments(...given) };
+  checkPems(options);
   const { host = 'localhost', path } = options;
   // Node sends no SNI by itself, and an IP address may not be one.
   if (path === undefined && net.isIP(host) === 0) options.servername ??= host;

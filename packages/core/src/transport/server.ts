@@ -5,14 +5,17 @@ import { misuse, SocketyError } from '../errors.js';
 import { checkLimit, DEFAULT_MAX_HANDSHAKES, resolveLimits } from '../limits.js';
 import { Connection, type ConnectionOptions, type ConnectionStats, type Setup } from '../message/connection.js';
 import { emitSafely, reportError } from '../message/emitter.js';
+import type { Message } from '../message/message.js';
 import { checkMessage, type Outgoing } from '../message/outgoing.js';
 import type { Authenticate } from '../message/peer.js';
+import { Router } from '../message/router.js';
 import { EMPTY } from '../protocol.js';
 import { Bell } from '../support/bell.js';
 import { ignore } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
 import { broadcast } from './broadcast.js';
 import { type ListenOptions, listen } from './listen.js';
+import { checkPems, refuseAddress, refuseCallback } from './slips.js';
 import { socketFailure } from './socket-failure.js';
 import { SocketLink } from './socket-link.js';
 import { isPath } from './unix-socket.js';
@@ -38,6 +41,14 @@ interface OwnOptions extends ConnectionOptions {
 
 export type ServerOptions = OwnOptions & net.ServerOpts;
 export type SecureServerOptions = OwnOptions & tls.TlsOptions;
+
+/** A `MessageHandler`. */
+export type Handler = ((message: Message) => void) & { readonly actions: string[] };
+
+/** @internal */
+export function isHandler(value: unknown): value is Handler {
+  return typeof value === 'function' && 'router' in value && value.router instanceof Router;
+}
 
 /** The sums over its clients. Bytes and messages include those of clients that have left. */
 export interface ServerStats extends ConnectionStats {
@@ -75,24 +86,34 @@ export class Server extends EventEmitter<ServerEvents> {
   /** Node's `setSecureContext` forgets what it is not given again, such as `ca`. */
   private secureOptions: tls.SecureContextOptions = {};
   private readonly graceOver = new Bell();
+  private reportedGuardFault = false;
   private starting: Promise<void> | null = null;
   private closing: Promise<void> | null = null;
 
   /** @internal */
-  constructor(options: OwnOptions, secure: boolean) {
+  constructor(
+    options: OwnOptions,
+    secure: boolean,
+    private readonly handler: Handler | undefined,
+  ) {
     super();
     const limits = resolveLimits(options);
     const { authenticate, interceptors = [] } = options;
     if (authenticate !== undefined && typeof authenticate !== 'function')
       throw misuse('authenticate must be a function');
+    if ((options as { credentials?: unknown }).credentials !== undefined)
+      throw misuse('credentials is an option of clients: a server checks them with authenticate');
     const owner = { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) };
     this.setup = { limits, interceptors, credentials: EMPTY, owner };
     this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
     this.mode = options.mode;
+    // A paused socket would never finish its handshake.
+    const flowing = { ...options, pauseOnConnect: false };
     this.listener = secure
-      ? this.createSecureListener(options)
-      : net.createServer(options as net.ServerOpts, (socket) => this.accept(socket));
+      ? this.createSecureListener(flowing)
+      : net.createServer(flowing, (socket) => this.accept(socket));
     this.listener.on('error', (error) => this.starting === null && reportError(this, error));
+    (this as EventEmitter).on('newListener', checkListener);
   }
 
   /** The connections that are ready and have not closed. */
@@ -113,11 +134,15 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 
   /** Listens on a port, on every interface unless a host is given. It rejects with Node's error, such as EADDRINUSE. */
-  listen(port: number, host?: string): Promise<void>;
+  listen(port: number | string, host?: string): Promise<void>;
   /** Listens on a Unix socket that only its owner can connect to, in place of a stale one if there is one. */
   listen(path: string): Promise<void>;
   listen(options: ListenOptions): Promise<void>;
-  async listen(where: number | string | ListenOptions, host?: string): Promise<void> {
+  async listen(where: number | string | ListenOptions, host?: string, ...more: unknown[]): Promise<void> {
+    refuseCallback([where, host, ...more], 'listen', 'await it');
+    if (isPath(where)) refuseAddress(where, host, 'listen');
+    if ((where as { protocol?: string })?.protocol === 'tls' && !(this.listener instanceof tls.Server))
+      throw misuse('The address is for TLS: use createSecureServer()');
     const options =
       typeof where === 'object' ? where : isPath(where) ? { path: where } : { port: Number(where ?? 0), host };
     this.starting = listen(this.listener, { mode: this.mode, backlog: BACKLOG, ...options });
@@ -149,12 +174,16 @@ export class Server extends EventEmitter<ServerEvents> {
   setSecureContext(options: tls.SecureContextOptions): void {
     if (!(this.listener instanceof tls.Server))
       throw misuse('Only a server from createSecureServer() has a certificate');
-    this.secureOptions = { ...this.secureOptions, ...options };
-    this.listener.setSecureContext(this.secureOptions);
+    const merged = { ...this.secureOptions, ...options };
+    checkPems(merged);
+    this.listener.setSecureContext(merged);
+    this.secureOptions = merged;
   }
 
   /** Stops accepting, and lets the work under way finish for up to `closeTimeout`. It never rejects. */
-  close(): Promise<void> {
+  close(): Promise<void>;
+  close(...given: unknown[]): Promise<void> {
+    refuseCallback(given, 'close', 'await it');
     this.closing ??= this.drain();
     return this.closing;
   }
@@ -220,6 +249,7 @@ export class Server extends EventEmitter<ServerEvents> {
     this.handshakes.delete(connection);
     this.open.add(connection);
     this.totals.accepted++;
+    if (this.handler !== undefined) connection.on('message', this.handler);
     emitSafely(this, 'connection', connection);
   }
 
@@ -240,17 +270,21 @@ export class Server extends EventEmitter<ServerEvents> {
   private onRefused(error: SocketyError): void {
     this.totals.refused++;
     emitSafely(this, 'clientError', error);
+    if (this.reportedGuardFault || this.listenerCount('clientError') > 0 || !isGuardFault(error)) return;
+    // Once, since any client can cause it.
+    this.reportedGuardFault = true;
+    reportError(this, error);
   }
 }
 
-/** A server on TCP or a Unix socket. The options are ours and those of `net.createServer`. */
-export function createServer(options: ServerOptions = {}): Server {
-  return new Server(options, false);
+/** Whether `authenticate` failed by a bug or for want of koffi, rather than on purpose. */
+function isGuardFault({ code, cause }: SocketyError): boolean {
+  const unsupported = cause instanceof SocketyError && cause.code === 'UNSUPPORTED';
+  return code === 'UNAUTHORIZED' && (unsupported || cause instanceof TypeError || cause instanceof ReferenceError);
 }
 
-/** A server on TLS. The options are ours and those of `tls.createServer`. */
-export function createSecureServer(options: SecureServerOptions): Server {
-  const { cert, pfx, SNICallback, pskCallback } = options ?? {};
-  if (!(cert ?? pfx ?? SNICallback ?? pskCallback)) throw misuse('createSecureServer() needs a key and a cert');
-  return new Server(options, true);
+function checkListener(event: string | symbol, listener: unknown): void {
+  if (event === 'listening') throw misuse('A server has no listening event: await server.listen()');
+  if (event === 'message' || isHandler(listener))
+    throw misuse("Messages come from connections: write createServer(handler), or connection.on('message', listener)");
 }

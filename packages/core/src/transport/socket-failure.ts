@@ -2,6 +2,7 @@ import { SocketyError } from '../errors.js';
 
 const RESETS: readonly (string | undefined)[] = [undefined, 'ECONNRESET', 'EPIPE'];
 const NOT_TLS = /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|UNKNOWN_PROTOCOL|HTTP_REQUEST|wrong version number/;
+const UNKNOWN_AUTHORITY = /UNABLE_TO_VERIFY_LEAF|UNABLE_TO_GET_ISSUER|SELF_SIGNED/;
 const CLIENT_CERTIFICATE = /ALERT_(CERTIFICATE|BAD_CERTIFICATE|UNKNOWN_CA|HANDSHAKE_FAILURE)/;
 
 /** The error for a socket that ended before its connection was ready. `dialled` is how this end began it, if it did. */
@@ -22,7 +23,9 @@ export function connectionFailed(why: string, cause?: unknown): SocketyError {
 function summarise(cause: (Error & { reason?: string }) | undefined): string {
   if (cause instanceof AggregateError) return cause.errors.map(summarise).join('; ');
   // OpenSSL's `message` is a line of its source code; `reason` is the readable part.
-  return cause === undefined ? 'the peer closed it' : (cause.reason ?? cause.message).trim();
+  return cause === undefined
+    ? 'the peer closed it'
+    : (cause.reason ?? cause.message).trim().replace(/list:$/, 'list, which is empty');
 }
 
 function likelyCause(
@@ -32,6 +35,7 @@ function likelyCause(
   if (NOT_TLS.test(`${cause?.code} ${cause?.message}`)) {
     return dialled === null ? 'The client does not speak TLS' : 'The server does not speak TLS: use connect()';
   }
+  if (UNKNOWN_AUTHORITY.test(cause?.code ?? '')) return 'To trust its authority, give that certificate as ca';
   const reset = RESETS.includes(cause?.code);
   if (dialled === 'connect' && reset) return 'If the server uses TLS, use secureConnect()';
   if (dialled === 'secureConnect' && (reset || CLIENT_CERTIFICATE.test(cause?.code ?? ''))) {

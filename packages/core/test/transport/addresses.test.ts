@@ -27,12 +27,12 @@ async function expectEcho(client: Connection) {
 }
 
 describe.each([
-  ['plain', createServer, connect],
-  ['TLS', createSecureServer, secureConnect],
-])('%s', (_name, create, open) => {
+  ['plain', createServer, connect, {}, {}],
+  ['TLS', createSecureServer, secureConnect, keys, { ca }],
+])('%s', (_name, create, open, serverTls, clientTls) => {
   // `credentials` is an option of ours, and `ca` one of Node's.
-  const options = { ca, credentials: 'token' };
-  const start = () => echoing(create({ ...keys, authenticate: ({ credentials }) => credentials === 'token' }));
+  const options = { ...clientTls, credentials: 'token' };
+  const start = () => echoing(create({ ...serverTls, authenticate: ({ credentials }) => credentials === 'token' }));
 
   test.each<[string, (server: Server) => Promise<void>]>([
     ['listen(port, host)', (server) => server.listen(0, HOST)],
