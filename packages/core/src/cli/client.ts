@@ -4,6 +4,7 @@ import {
   connect,
   jsonCodec,
   msgpackCodec,
+  RemoteError,
   type SendOptions,
   SocketyError,
   secureConnect,
@@ -27,10 +28,13 @@ export function parseCodec(name = 'msgpack'): Codec {
   throw new UsageError(`--codec is msgpack or json, not "${name}"`);
 }
 
+const timedOut = (timeout: number): SocketyError =>
+  new SocketyError('TIMEOUT', `The --timeout of ${timeout} ms ran out`);
+
 /** Fails the connection, and all that it carries, once `timeout` has passed. */
 export function limitTime(connection: Connection, timeout: number | undefined): void {
   if (timeout === undefined) return;
-  const expire = (): void => connection.destroy(new SocketyError('TIMEOUT', `The --timeout of ${timeout} ms ran out`));
+  const expire = (): void => connection.destroy(timedOut(timeout));
   const timer = setTimeout(expire, timeout);
   connection.once('close', () => clearTimeout(timer));
 }
@@ -50,6 +54,10 @@ export async function withConnection(
     await connection.ready();
     // As a call's own timeout, the deadline reaches its handler.
     await work(connection, { timeout: timeout && timeout - (performance.now() - began) });
+  } catch (error) {
+    // The call's own error would name only what was left after connecting.
+    const isOurs = error instanceof SocketyError && !(error instanceof RemoteError) && error.code === 'TIMEOUT';
+    throw isOurs && timeout !== undefined && connection.state === 'open' ? timedOut(timeout) : error;
   } finally {
     connection.destroy();
   }

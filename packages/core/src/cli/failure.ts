@@ -22,6 +22,7 @@ const EXITS: ReadonlyMap<string, Exit> = new Map([
 const HINTS: readonly [string, string][] = [
   ['use secureConnect()', 'use a tls:// address'],
   ['use connect()', 'use a tcp:// address'],
+  ['certificate as ca', 'certificate as --ca'],
 ];
 
 /** The arguments or the input are wrong, and nothing was sent. */

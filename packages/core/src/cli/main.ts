@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
+import { toJson } from '../http/json.js';
 import { RemoteError } from '../index.js';
 import type { Command } from './command.js';
 import { call } from './commands/call.js';
@@ -10,7 +11,6 @@ import { ping } from './commands/ping.js';
 import { receive } from './commands/receive.js';
 import { send } from './commands/send.js';
 import { exitCodeOf, messageOf, UsageError } from './failure.js';
-import { toJson } from './json.js';
 import { note, print, showStatus } from './terminal.js';
 
 const COMMANDS: ReadonlyMap<string, Command> = new Map(

@@ -2,9 +2,12 @@ import type { IncomingMessage } from 'node:http';
 import { PassThrough, type Writable } from 'node:stream';
 import { type Draft, FileTransfer, type Request, type Sender, type SendOptions } from '../index.js';
 import { HttpError, tooLarge } from './http-error.js';
+import { InexactNumber, parseJson } from './json.js';
 import type { Settings } from './options.js';
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+/** What curl and fetch send when they are told nothing, for JSON and for files alike. */
+const DEFAULT_TYPE = /^(application\/x-www-form-urlencoded|text\/plain)/i;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A body parser, as in Express, leaves what it read in `body`. */
@@ -19,10 +22,9 @@ export function isBinary({ headers }: HttpRequest): boolean {
   const refuse = (message: string): HttpError => new HttpError(415, 'UNSUPPORTED', message);
   if ((headers['content-encoding'] ?? 'identity') !== 'identity')
     throw refuse('Send the body with no Content-Encoding');
-  // It is what curl sends when it is told nothing, for JSON and for files alike.
-  if (type?.startsWith('application/x-www-form-urlencoded'))
+  if (!type || DEFAULT_TYPE.test(type))
     throw refuse('Set Content-Type to application/json, or to application/octet-stream for bytes');
-  return !JSON_TYPE.test(type ?? '');
+  return !JSON_TYPE.test(type);
 }
 
 function collect(request: HttpRequest, limit: number): Promise<Buffer> {
@@ -50,8 +52,9 @@ function badBody(what: string, cause: unknown): HttpError {
 
 function parse(body: Buffer): unknown {
   try {
-    return body.length === 0 ? undefined : JSON.parse(utf8.decode(body));
+    return body.length === 0 ? undefined : parseJson(utf8.decode(body));
   } catch (cause) {
+    if (cause instanceof InexactNumber) throw new HttpError(400, 'BAD_REQUEST', `The body ${cause.message}`);
     throw badBody('is not JSON', cause);
   }
 }

@@ -2,21 +2,9 @@ import { once } from 'node:events';
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { FastReply, fastReplyError, type Outcome, type Response } from '../index.js';
 import { HttpError } from './http-error.js';
+import { toJson } from './json.js';
 
 const NDJSON = 'application/x-ndjson';
-
-/** Gives a form to the MessagePack values that JSON would refuse or lose. */
-function jsonForm(this: Record<string, unknown>, key: string, value: unknown): unknown {
-  if (typeof value === 'bigint') return String(value);
-  if (typeof value !== 'object') return value;
-  // By now a Buffer has been through its own toJSON().
-  const original = this[key];
-  if (original instanceof Uint8Array) return Buffer.from(original).toString('base64');
-  if (value instanceof Map) return Object.fromEntries(value);
-  return value instanceof Set ? [...value] : value;
-}
-
-const toJson = (value: unknown): string => JSON.stringify(value ?? null, jsonForm);
 
 /** Details that are nested too deeply for JSON cost the client only those details. */
 function errorJson({ code, message, details }: HttpError): string {

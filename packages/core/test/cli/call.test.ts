@@ -162,3 +162,9 @@ test('help and the version go to stdout', async () => {
   expect(await runCommand(['send', '--help'])).toEqual(ok(expect.stringContaining('Usage: sockety send <address>')));
   expect(await runCommand(['--version'])).toEqual(ok(expect.stringMatching(/^\d+\.\d+\.\d+\n$/)));
 });
+
+test('a timeout is reported as it was given', async () => {
+  const { port } = await serve(() => {});
+  const { stderr } = await runCommand(['call', `${port}`, 'slow', '--timeout', '500ms']);
+  expect(stderr).toMatch(/\b500 ms/);
+});

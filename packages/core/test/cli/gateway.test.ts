@@ -45,3 +45,13 @@ test('nothing is exposed without --allow, and a port in use is an error', async 
     stderr: expect.stringContaining('EADDRINUSE'),
   });
 });
+
+test('Node does not cut a long upload, and still limits the headers', async () => {
+  const spy = `import { subscribe } from 'node:diagnostics_channel';
+    subscribe('http.server.request.start', ({ server }) => console.log(server.requestTimeout + ' ' + server.headersTimeout));`;
+  const env = { ...process.env, NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(spy)}` };
+  const { port } = await serve(new MessageHandler());
+  const gateway = await startListener(['gateway', `${port}`, '--listen', '0', '--allow', '*'], { env });
+  await fetch(`${gateway.address}/healthz`);
+  expect(await gateway.nextLine()).toBe('0 60000');
+});

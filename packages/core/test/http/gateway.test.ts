@@ -106,6 +106,19 @@ const rawPost = (path: string, body: string, extra = '') =>
   `POST /${path} HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n${extra}Content-Length: ${body.length}\r\n\r\n${body}`;
 
 describe('JSON calls', () => {
+  test('give no wrong result with status 200', async () => {
+    const { post, send, handler } = await start();
+    expect(await answerOf(await send('echo', '7', {}))).toEqual(failure(415, 'UNSUPPORTED', 'Content-Type'));
+    expect(await answerOf(await send('echo', Buffer.from('7'), {}))).toEqual(failure(415, 'UNSUPPORTED'));
+    expect(await answerOf(await send('echo', new Blob(['7']).stream(), BYTES_TYPE))).toEqual(
+      failure(400, 'BAD_REQUEST'),
+    );
+    for (const body of ['{"id":9007199254740993}', '[1e999]'])
+      expect(await answerOf(await send('echo', body))).toEqual(failure(400, 'BAD_REQUEST', 'put it in quotes'));
+    handler.rpc('odd', () => [new Float32Array([1.5]), new ArrayBuffer(2), Number.NaN, 7n]);
+    expect(await post('odd')).toEqual([200, [[1.5], 'AAA=', 'NaN', 7]]);
+  });
+
   test('return the value as JSON', async () => {
     const { post, send } = await start();
     for (const value of [{ a: [1, 'żółw', null] }, 0, '', false, null]) {
@@ -186,7 +199,7 @@ describe('what is refused', () => {
     ['binary', BYTES_TYPE],
   ])('an oversized %s body, declared or chunked', async (_, headers) => {
     const { send } = await start({ maxBodySize: 1000, maxUploadSize: 1000 });
-    const body = (size: number) => Buffer.alloc(size, '1');
+    const body = (size: number) => Buffer.from('1'.padEnd(size));
     for (const wrap of [body, (size: number) => Readable.from([body(size)])]) {
       expect(await answerOf(await send('hash', wrap(1001), headers))).toEqual(failure(413, 'LIMIT_EXCEEDED', '1000'));
       expect((await send('hash', wrap(3_000_000), headers)).status).toBe(413);
@@ -290,7 +303,9 @@ describe('an HTTP connection', () => {
     const onError = vi.fn();
     const { port, seen } = await start({ onError });
     const socket = net.connect(port, HOST);
-    socket.write(`${rawPost('hang', '').repeat(3)}POST /cut HTTP/1.1\r\nHost: a\r\nContent-Length: 99\r\n\r\nhalf`);
+    socket.write(
+      `${rawPost('hang', '').repeat(3)}POST /cut HTTP/1.1\r\nHost: a\r\nContent-Type: image/png\r\nContent-Length: 99\r\n\r\nhalf`,
+    );
     await eventually(() => expect(seen.signals).toHaveLength(4));
     socket.destroy();
     await eventually(() => expect(seen.signals.map(({ aborted }) => aborted)).toEqual([true, true, true, true]));
@@ -339,7 +354,8 @@ test('it works with curl', async ({ skip }) => {
   expect((await curl(['-d', '{}', `${url}/echo`])).stdout).toContain('Set Content-Type to application/json');
 
   const data = randomBytes(3_000_000);
-  const upload = await curl(['-X', 'POST', '-T', '-', '-H', 'accept: application/json', `${url}/hash`], data);
+  const headers = ['-H', 'content-type: application/octet-stream', '-H', 'accept: application/json'];
+  const upload = await curl(['-X', 'POST', '-T', '-', ...headers, `${url}/hash`], data);
   expect(JSON.parse(upload.stdout)).toBe(createHash('sha256').update(data).digest('hex'));
 
   const PARTIAL_BODY = 18;

@@ -1,9 +1,10 @@
+import { toJson } from '../../http/json.js';
 import { FastReply, fastReplyError, invoke, type Response } from '../../index.js';
 import { CLIENT_HELP, CODEC_HELP, parseCodec, withConnection } from '../client.js';
 import { defineCommand } from '../command.js';
 import { ENDPOINT_OPTIONS, readEndpoint } from '../endpoint.js';
 import { fastReplyName } from '../frames.js';
-import { readJson, toJson } from '../json.js';
+import { readJson } from '../json.js';
 import { print } from '../terminal.js';
 
 /** A response with files or a stream of bytes. Bytes are JSON too, in base64, so that none reaches a terminal. */

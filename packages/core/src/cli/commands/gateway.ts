@@ -75,6 +75,8 @@ ${CONNECT_HELP}`,
     try {
       reportChanges(pool);
       const server = createServer(createGateway(pool, options));
+      // Node would cut an upload after five minutes. --timeout is the limit, and headers keep their own.
+      server.requestTimeout = 0;
       await once(server.listen(front), 'listening');
       server.on('error', options.onError);
       note(`Listening on ${formatAddress(boundAddress(front, server.address())).replace(/^tcp/, 'http')}`);
