@@ -69,6 +69,21 @@ describe('two nodes', () => {
     expect(server.sizes).toEqual(sizes);
   });
 
+  test('a source that is destroyed with no error leaves nothing behind at its reader', async () => {
+    await (async () => {
+      const stream = new PassThrough();
+      await client.call('server.keep', stream);
+      stream.destroy();
+    })();
+    const kept = server.streams.pop();
+    const { pendingReqStreams } = server.broker.transit;
+    const leftBehind = () => {
+      globalThis.gc?.();
+      return [kept?.destroyed, pendingReqStreams.size];
+    };
+    await expect.poll(leftBehind, { timeout: PATIENCE }).toEqual([true, 0]);
+  });
+
   test('a request or response over maxPayloadSize fails its call alone', async () => {
     const tooLarge = { type: 'PACKET_TOO_LARGE', message: expect.stringContaining('maxPayloadSize') };
     await expect(client.call('server.echo', { text: 'x'.repeat(2_000_000) })).rejects.toMatchObject(tooLarge);
