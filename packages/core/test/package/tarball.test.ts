@@ -30,7 +30,14 @@ beforeAll(async () => {
   folder = mkdtempSync(join(tmpdir(), 'sockety-'));
   // A copy with no scripts is packed, since `prepare` would rebuild what the other tests are running.
   const copy = join(folder, 'copy');
-  for (const path of ['packages/core/dist', 'protocol-spec/dist', 'README.md', 'LICENSE']) {
+  for (const path of [
+    'packages/core/dist',
+    'protocol-spec/dist',
+    'protocol-spec/README.md',
+    'docs',
+    'README.md',
+    'LICENSE',
+  ]) {
     cpSync(join(ROOT, path), join(copy, path), { recursive: true });
   }
   writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
@@ -51,6 +58,11 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 test('publint finds nothing wrong', async () => {
   await expect(run(tool('publint'), ['run', tarball, '--strict'])).resolves.toMatchObject({ stderr: '' });
+});
+
+test('the manual is installed with it', () => {
+  for (const page of ['docs/messages.md', 'protocol-spec/README.md'])
+    expect(readFileSync(join(folder, 'node_modules/sockety', page), 'utf8')).toMatch(/^# /);
 });
 
 test('the types resolve in every module system', async () => {
