@@ -35,9 +35,7 @@ export class ChannelTable<Message> {
 
   /** Checks a Message or Response packet of `size` bytes before any of it is read. */
   expectHead(size: number): void {
-    if (this.state !== undefined) {
-      throw new ProtocolError(`A head arrived on channel ${this.current}, whose last message is unfinished`);
-    }
+    if (this.state !== undefined) throw this.channelTaken();
     if (size > this.limits.maxHeadSize) throw this.headTooLarge();
   }
 
@@ -68,13 +66,16 @@ export class ChannelTable<Message> {
 
   head(head: Head, size: number, payload: Buffer | null): void {
     const payloadLeft = payload === null ? head.payloadSize : 0;
-    const staysOpen = payloadLeft > 0 || head.hasStream || head.files.length > 0;
-    const overweight = staysOpen && this.openWeight >= MAX_OPEN_WEIGHT;
+    if (payloadLeft > 0 || head.hasStream || head.files.length > 0) this.open(head, size, payload, payloadLeft);
+    else this.sink.head(head, payload, this.current);
+  }
+
+  private open(head: Head, size: number, payload: Buffer | null, payloadLeft: number): void {
+    const overweight = this.openWeight >= MAX_OPEN_WEIGHT;
     if (overweight && (head.hasStream || head.files.length > 0 || this.overdraft !== null)) {
       throw new ProtocolError(`The heads of unfinished messages weigh over ${MAX_OPEN_WEIGHT} bytes`, 'LIMIT_EXCEEDED');
     }
     const message = this.sink.head(head, payload, this.current);
-    if (!staysOpen) return;
     const open = new OpenMessage(message, weighHead(size, head.files.length), head, payloadLeft);
     this.openWeight += open.weight;
     this.state = open;
@@ -144,6 +145,10 @@ export class ChannelTable<Message> {
     else this.openWeight -= state.weight;
     if (state === this.overdraft) this.overdraft = null;
     this.state = undefined;
+  }
+
+  private channelTaken(): ProtocolError {
+    return new ProtocolError(`A head arrived on channel ${this.current}, whose last message is unfinished`);
   }
 
   private headTooLarge(): ProtocolError {

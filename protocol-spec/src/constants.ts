@@ -1,5 +1,5 @@
 /** The high nibble of a packet's first byte. */
-export enum PacketType {
+export const enum PacketType {
   SwitchShort = 0x00,
   SwitchLong = 0x10,
   Message = 0x20,
@@ -29,7 +29,7 @@ export enum FastReply {
 }
 
 /** How the parts of a message are numbered. File `i` is part `FirstFile + i`. */
-export enum Part {
+export const enum Part {
   Payload = 0,
   Stream = 1,
   FirstFile = 2,

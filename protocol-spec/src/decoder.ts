@@ -10,7 +10,7 @@ import { headerSize, matchOpening, readHeader } from './opening.js';
 import { hex, ProtocolError } from './protocol-error.js';
 import { UUID_SIZE, Uuid } from './uuid.js';
 
-enum Stage {
+const enum Stage {
   Opening,
   Base,
   Extended,

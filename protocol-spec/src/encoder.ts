@@ -32,7 +32,7 @@ export class Encoder extends SlabWriter {
   switchTo(channel: number): void {
     if (channel === this.channel) return;
     this.channel = channel;
-    this.twelveBits(PacketType.SwitchShort, PacketType.SwitchLong, channel);
+    this.twelveBits(PacketType.SwitchShort, PacketType.SwitchLong, channel, 0);
   }
 
   head(head: Head): void {
@@ -68,8 +68,7 @@ export class Encoder extends SlabWriter {
   }
 
   fastReply(id: Uuid, code: number): void {
-    this.twelveBits(PacketType.FastReplyShort, PacketType.FastReplyLong, code);
-    this.reserve(UUID_SIZE);
+    this.twelveBits(PacketType.FastReplyShort, PacketType.FastReplyLong, code, UUID_SIZE);
     this.at = id.write(this.slab.view, this.at);
   }
 
@@ -105,9 +104,11 @@ export class Encoder extends SlabWriter {
     slab[this.at++] = value;
   }
 
-  private twelveBits(short: PacketType, long: PacketType, value: number): void {
-    if (value > 15) this.byte(long | (value >> 8));
-    this.byte(value > 15 ? value : short | value);
+  /** Writes a channel or a code, and leaves `room` bytes free after it. */
+  private twelveBits(short: PacketType, long: PacketType, value: number, room: number): void {
+    const slab = this.reserve(2 + room);
+    if (value > 15) slab[this.at++] = long | (value >> 8);
+    slab[this.at++] = value > 15 ? value : short | value;
   }
 
   /** Writes a first byte and a length, and leaves `room` bytes free after them. */

@@ -3,7 +3,7 @@ import type { Head } from './head.js';
 import type { Uuid } from './uuid.js';
 
 /** Legal packets that do little or no work, by what each costs of a rate limit. */
-export enum Noise {
+export const enum Noise {
   /** A packet with one byte of a longer part. */
   Trickle = 1,
   /** Work that was begun and then given up. */

@@ -49,6 +49,9 @@ const fileWidth = (flags: number): number => FILE_WIDTHS[flags >> 2];
 const entryFlags = (size: number, nameSize: number): number => (narrowest(FILE_WIDTHS, size) << 2) | nameFlag(nameSize);
 const isResponse = (first: number): boolean => (first & 0xf0) === PacketType.Response;
 
+const reservedFlag = (where: string, flags: number): ProtocolError =>
+  new ProtocolError(`${where} has a reserved flag set: ${hex(flags)}`);
+
 function totalSize(files: readonly FileEntry[]): number {
   let total = 0;
   for (const file of files) total += file.size;
@@ -69,8 +72,11 @@ export function headPacket(head: Head): number {
 export function headFlags({ actionSize, payloadSize, files }: Head): number {
   const flags =
     (payloadSize === 0 ? 0 : payloadSize < 0x100 ? 0x40 : payloadSize < 0x10000 ? 0x80 : 0xc0) | nameFlag(actionSize);
-  if (files.length === 0) return flags;
-  return flags | (narrowest(COUNT_WIDTHS, files.length) << 4) | (narrowest(TOTAL_WIDTHS, totalSize(files)) << 2);
+  return files.length === 0 ? flags : flags | filesFlags(files);
+}
+
+function filesFlags(files: readonly FileEntry[]): number {
+  return (narrowest(COUNT_WIDTHS, files.length) << 4) | (narrowest(TOTAL_WIDTHS, totalSize(files)) << 2);
 }
 
 /** The bytes that `writeHead` writes. */
@@ -124,7 +130,7 @@ function writeName(bytes: Buffer, start: number, flags: number, name: string, si
 export function fieldsEnd(first: number, bytes: Buffer, start: number, end: number): number {
   if (start === end) return end + 1;
   const flags = bytes[start];
-  if (flags & 1) throw new ProtocolError(`A head has a reserved flag set: ${hex(flags)}`);
+  if (flags & 1) throw reservedFlag('A head', flags);
   const afterId = start + 1 + UUID_SIZE;
   if (isResponse(first)) return afterId + UUID_SIZE + SIZES_WIDTHS[flags];
   const width = nameWidth(flags);
@@ -141,7 +147,7 @@ export function fileCount(bytes: Buffer, start: number, end: number): number {
 export function entryEnd(bytes: Buffer, start: number, end: number): number {
   if (start === end) return end + 1;
   const flags = bytes[start];
-  if (flags & 0xf1) throw new ProtocolError(`A file entry has a reserved flag set: ${hex(flags)}`);
+  if (flags & 0xf1) throw reservedFlag('A file entry', flags);
   const afterSize = start + 1 + fileWidth(flags);
   const width = nameWidth(flags);
   return afterSize + width > end ? end + 1 : afterSize + width + readUint(bytes, afterSize, width);

@@ -1,6 +1,3 @@
-import { EMPTY, type Reason } from './protocol.js';
-import { decodeMsgpack, encodeMsgpack } from './support/msgpack.js';
-
 /** The stable codes of `SocketyError`. docs/guarantees.md says when each occurs. */
 export type ErrorCode =
   | 'TIMEOUT'
@@ -74,27 +71,4 @@ export function unhandled(error: SocketyError): SocketyError {
 /** @internal */
 export function describe(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
-}
-
-/** @internal What the peer is told of an error: never its cause or its stack. Throws if the details cannot be sent. */
-export function toReason(error: SocketyError): Reason {
-  const application = error instanceof RemoteError;
-  return {
-    application,
-    unhandled: !error.maybeHandled,
-    code: String(error.code),
-    message: error.message,
-    details: application && error.details !== undefined ? encodeMsgpack(error.details) : EMPTY,
-  };
-}
-
-/** @internal */
-export function fromReason({ application, unhandled, code, message, details }: Reason): SocketyError {
-  if (!application)
-    return new SocketyError(code as ErrorCode, `The peer says: ${message}`, { maybeHandled: !unhandled });
-  try {
-    return new RemoteError(code, message, details.length > 0 ? decodeMsgpack(details) : undefined);
-  } catch (cause) {
-    return new SocketyError('BAD_PAYLOAD', `The details of the peer's ${code} error are not MessagePack`, { cause });
-  }
 }

@@ -101,7 +101,6 @@ class Relay implements ExchangeWatcher {
     exchange.respond(reply);
     if (first) this.onAnswered();
     if (arrival.openParts === 0) return first ? null : reply.written.promise;
-    reply.written.listen((error) => reply.number < 0 && error !== null && arrival.stop(error));
     return null;
   }
 

@@ -121,7 +121,7 @@ export class Message extends Incoming {
     const echoesCancel =
       cancelled !== null && (error instanceof SocketyError || (error as Error | null)?.name === 'AbortError');
     this.answerError(error);
-    if (!answered) reportError(connection, error, echoesCancel || error === this.fault);
+    if (!answered) reportError(connection, error, echoesCancel || error === this.fault || error instanceof RemoteError);
   }
 
   /** @internal Tells the caller that its request failed. Only an error that is meant for it shows its text. */

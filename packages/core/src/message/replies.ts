@@ -1,4 +1,5 @@
-import type { Call, Received } from '../session/call.js';
+import type { Call } from '../session/call.js';
+import type { Received } from '../session/later-replies.js';
 import { Deferred } from '../support/deferred.js';
 
 /** The iterator behind `responses()`. A generator would cost several promises a reply, and its `return` would wait. */
@@ -36,7 +37,7 @@ export class Replies<Reply> implements AsyncIterableIterator<Reply> {
   /** Returns false if there is nothing to answer with yet. */
   private answer(result: Deferred<IteratorResult<Reply>>): boolean {
     const { call } = this;
-    const reply = this.done ? null : this.started ? (call.takeLater() ?? null) : call.first;
+    const reply = this.done ? null : this.started ? (call.later?.take() ?? null) : call.first;
     if (reply !== null) {
       this.started = true;
       this.done = typeof reply === 'number';
@@ -44,8 +45,8 @@ export class Replies<Reply> implements AsyncIterableIterator<Reply> {
       return true;
     }
     if (!this.done && call.listening) return false;
-    if (this.done || call.failure === null) result.resolve({ done: true, value: undefined });
-    else result.reject(call.failure);
+    if (this.done || call.error === null) result.resolve({ done: true, value: undefined });
+    else result.reject(call.error);
     this.done = true;
     return true;
   }

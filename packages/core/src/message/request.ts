@@ -1,7 +1,9 @@
 import { misuse, SocketyError } from '../errors.js';
 import { Uuid } from '../protocol.js';
-import { Call, type Caller, Interest, type Received } from '../session/call.js';
+import { Bounds } from '../session/bounds.js';
+import { Call, type Caller, Interest } from '../session/call.js';
 import type { Content } from '../session/content.js';
+import type { Received } from '../session/later-replies.js';
 import type { Session } from '../session/session.js';
 import { Deferred } from '../support/deferred.js';
 import type { Connection } from './connection.js';
@@ -43,11 +45,15 @@ export function checkSendOptions({ timeout, signal, id }: SendOptions): void {
 /** @internal Makes a call, to be sent with `dispatch` once it has its stream and its caller. */
 export function createCall(session: Session, content: Content, expectsReply: boolean, options?: SendOptions): Call {
   const call = new Call(session, content, options?.id ?? Uuid.random(), expectsReply);
-  if (options === undefined) return call;
+  if (options !== undefined) applyOptions(call, options);
+  return call;
+}
+
+function applyOptions(call: Call, options: SendOptions): void {
+  const { timeout, signal } = options;
   checkSendOptions(options);
   call.annotations = annotationsOf(options);
-  call.limit(options.timeout, options.signal);
-  return call;
+  if (timeout !== undefined || signal !== undefined) call.limit(new Bounds(timeout, signal));
 }
 
 /** @internal */
@@ -69,7 +75,7 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     if (this.first === null) {
       this.first = new Deferred();
       this.departure.ask(Interest.First);
-      this.onChange();
+      if (!this.departure.listening || this.departure.first !== null) this.onChange();
     }
     return this.first.promise;
   }
@@ -94,10 +100,8 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     this.replies?.onChange();
     if (first === null || this.firstSettled) return;
     if (call.first !== null) first.resolve(this.wrap(call.first));
-    else if (call.failure !== null) first.reject(call.failure);
-    else if (!call.listening)
-      first.reject(new SocketyError('CANCELLED', 'The request was left before its first reply'));
-    else return;
+    else if (call.listening) return;
+    else first.reject(call.error ?? leftEarly());
     this.firstSettled = true;
   }
 
@@ -108,4 +112,8 @@ export class CallRequest extends Sent<Call> implements Request, Caller {
     this.firstResponse ??= new Response(this.connection, reply);
     return this.firstResponse;
   }
+}
+
+function leftEarly(): SocketyError {
+  return new SocketyError('CANCELLED', 'The request was left before its first reply');
 }

@@ -64,7 +64,7 @@ class Result extends Deferred<unknown> implements Caller {
     const { call } = this;
     const { first } = call;
     call.caller = null;
-    if (first === null) this.reject(call.failure);
+    if (first === null) this.reject(call.error);
     else if (first === FastReply.Accept) this.resolve(undefined);
     else if (typeof first === 'number') this.reject(fastReplyError(first, call.action));
     else {

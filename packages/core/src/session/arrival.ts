@@ -6,6 +6,9 @@ import type { Session } from './session.js';
 /** A payload up to this size is never discarded, so that a result does not depend on where a read happened to cut it. */
 const ALWAYS_KEPT = 64 * 1024;
 
+/** A program that calls `close()` is not kept for the whole grace period by a response that it does not read. */
+export const UNREAD_WHILE_CLOSING = 1000;
+
 /** The call that a response belongs to. */
 export interface ArrivalOwner {
   onArrived(arrival: Arrival): void;
@@ -71,12 +74,18 @@ export class Arrival {
     this.session.flow.release(held);
   }
 
+  /** A response has reached its caller. */
+  handOver(): void {
+    if (this.openParts > 0) this.touch();
+    this.settle();
+  }
+
   /** Nothing of the library's holds it now, so once it is whole its memory is the user's affair. */
   settle(): void {
     this.settled = true;
     if (this.openParts > 0) return;
     this.releasePayload();
-    if (this.parts !== null) for (const part of this.parts) part?.release();
+    if (this.parts !== null) this.releaseParts();
   }
 
   onPartEnded(part: number, cut: boolean): void {
@@ -111,7 +120,10 @@ export class Arrival {
 
   /** Stops the parts that are still arriving and that nobody has begun to read. `why` ends the error's sentence. */
   discardUnread(why: string): void {
-    if (this.openParts === 0) return;
+    if (this.openParts > 0) this.stopUnread(why);
+  }
+
+  private stopUnread(why: string): void {
     const error = new SocketyError('DISCARDED', `This part was discarded because nobody had begun to read it ${why}`);
     for (const part of this.parts ?? []) {
       if (!part?.arriving || part.reader?.begun) continue;
@@ -122,10 +134,12 @@ export class Arrival {
 
   /** Discards what has waited too long, and returns when to look again. */
   expire(now: number): number {
-    const { unreadTimeout } = this.session.limits;
+    const { limits, drain } = this.session;
+    const abandoned = this.owner !== null && drain?.ours === true;
+    const unreadTimeout = abandoned ? Math.min(limits.unreadTimeout, UNREAD_WHILE_CLOSING) : limits.unreadTimeout;
     if (this.touchedAt < 0) return Number.POSITIVE_INFINITY;
     if (now >= this.touchedAt + unreadTimeout) {
-      const why = `within unreadTimeout, ${unreadTimeout} ms`;
+      const why = abandoned ? 'when its connection was closed' : `within unreadTimeout, ${unreadTimeout} ms`;
       if (this.session.paused) this.unblock(why);
       else if (!this.parts?.some((part) => part?.hungry)) this.discardUnread(why);
       this.touchedAt = now;
@@ -146,6 +160,10 @@ export class Arrival {
     if (this.session.inbox.next !== undefined && this.parts?.some((part) => part?.hungry)) {
       this.stop(new SocketyError('LIMIT_EXCEEDED', 'This part is stuck behind messages that fill maxBufferedBytes'));
     }
+  }
+
+  private releaseParts(): void {
+    for (const part of this.parts ?? []) part?.release();
   }
 
   private close(): void {

@@ -34,3 +34,8 @@ export interface Content {
   readonly files: readonly FileContent[];
   readonly hasStream: boolean;
 }
+
+/** Gives up content that will not be sent. A body that can be sent again is none the worse. */
+export function closeBodies({ payload, files }: Pick<Content, 'payload' | 'files'>, error: SocketyError): void {
+  for (const body of [payload, ...files.map((file) => file.body)]) if (typeof body === 'function') body().close(error);
+}

@@ -1,7 +1,7 @@
 import { type SocketyError, unhandled } from '../errors.js';
 import { EMPTY, type Head, type Metadata, NO_FILES, type Uuid } from '../protocol.js';
 import type { Place } from '../support/queue.js';
-import type { Body, Content, FileContent, Source } from './content.js';
+import { type Body, type Content, closeBodies, type FileContent, type Source } from './content.js';
 import { Written } from './output.js';
 import type { Session } from './session.js';
 import type { Transfer } from './transfer.js';
@@ -24,6 +24,10 @@ export class Departure implements Head {
   /** The source of the stream, if there is one. Set before the departure is sent. */
   stream: Source | null = null;
   annotations: Annotations | null = null;
+  /** When its exchange runs out of time, by `performance.now()`; null if never. */
+  deadline: number | null = null;
+  /** Why it ended before its time. */
+  error: SocketyError | null = null;
   /** Its head's number in this direction; -1 until the head is written. */
   number = -1;
   /** Where it waits for its turn. */
@@ -34,7 +38,6 @@ export class Departure implements Head {
   private bodyWritten: Written | null = null;
   /** All of it, the stream too; null until the last packet is encoded. */
   protected allWritten: Written | null = null;
-  protected error: SocketyError | null = null;
 
   constructor(
     readonly session: Session,
@@ -49,11 +52,6 @@ export class Departure implements Head {
     this.payloadSize = content.payloadSize;
     this.payload = content.payload;
     this.files = content.files;
-  }
-
-  /** When its exchange runs out of time, by `performance.now()`; null if never. */
-  get deadline(): number | null {
-    return null;
   }
 
   get written(): Written {
@@ -85,6 +83,12 @@ export class Departure implements Head {
     this.files = NO_FILES;
   }
 
+  /** For a departure that never starts: its sources may hold descriptors, or another peer's channel. */
+  closeSources(error: SocketyError): void {
+    this.stream?.close(error);
+    closeBodies(this, error);
+  }
+
   /** Gives up whatever has not been sent. */
   fail(cause: SocketyError): void {
     if (this.error !== null) return;
@@ -93,7 +97,7 @@ export class Departure implements Head {
     if (this.allWritten !== null) return;
     if (this.transfer === null) {
       this.session.outbound.withdraw(this);
-      this.stream?.close(error);
+      this.closeSources(error);
       this.written.settle(error);
     } else this.transfer.abort(error);
   }

@@ -12,7 +12,7 @@ export class Drain {
 
   constructor(
     private readonly session: Session,
-    private readonly ours: boolean,
+    readonly ours: boolean,
   ) {
     const why = ours ? 'close() was called' : 'the peer is closing it';
     this.refusal = new SocketyError('CONNECTION_CLOSED', `The connection takes no new messages: ${why}`, {

@@ -3,7 +3,7 @@ import { FastReply, type Head, type Metadata, type Uuid } from '../protocol.js';
 import { Arrival } from './arrival.js';
 import type { Entry } from './id-table.js';
 import { Written } from './output.js';
-import { checkedReason, sendableReason } from './reasons.js';
+import { sendableReason, toReason } from './reasons.js';
 import type { Reply } from './reply.js';
 import { ReplyLine } from './reply-line.js';
 import type { Session } from './session.js';
@@ -95,7 +95,7 @@ export class Exchange extends Arrival implements Entry {
     this.noteReply();
     if (!this.head.expectsReply) {
       reply.written.settle(null);
-      reply.stream?.close(new SocketyError('DISCARDED', 'The message is one-way, so nobody reads a response to it'));
+      reply.closeSources(new SocketyError('DISCARDED', 'The message is one-way, so nobody reads a response to it'));
     } else if (this.line === null) reply.dispatch();
     else this.line.push(reply);
   }
@@ -115,7 +115,7 @@ export class Exchange extends Arrival implements Entry {
 
   /** Answers with an error, or toward a base peer with `code`. Throws if the error cannot be sent. */
   failWith(error: SocketyError, code: FastReply): void {
-    checkedReason(error);
+    toReason(error);
     this.concluded = true;
     this.noteReply();
     if (this.line === null) this.writeFailure(error, code);

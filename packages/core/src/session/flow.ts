@@ -1,4 +1,4 @@
-import { BYTE_BUDGET, MESSAGE_BUDGET, ProtocolError } from '../protocol.js';
+import { BYTE_BUDGET, EARLY_BYTES, MESSAGE_BUDGET, ProtocolError } from '../protocol.js';
 import type { Session } from './session.js';
 
 // Budget goes back in batches, each a small share of the whole.
@@ -34,6 +34,12 @@ export class Flow {
     if (!credited && this.held + this.owedBytes > BYTE_BUDGET && this.session.extended) {
       throw new ProtocolError('The peer sent more bytes than its budget allows');
     }
+  }
+
+  /** A whole payload came with its head, and so before any credit. */
+  holdPayload(size: number): void {
+    if (size > EARLY_BYTES && this.session.extended) throw new ProtocolError('The peer sent a payload with no credit');
+    this.hold(size, false);
   }
 
   release(size: number): void {

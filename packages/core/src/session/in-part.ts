@@ -14,7 +14,7 @@ export interface PartReader {
   onFail(error: SocketyError): void;
 }
 
-enum Status {
+const enum Status {
   Arriving,
   Whole,
   /** Its reader has been told of the end. */

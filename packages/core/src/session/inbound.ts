@@ -1,7 +1,6 @@
-import { fromReason, SocketyError } from '../errors.js';
+import { SocketyError } from '../errors.js';
 import {
   type ControlPacket,
-  EARLY_BYTES,
   FastReply,
   type FrameSink,
   type Head,
@@ -15,6 +14,7 @@ import { Arrival } from './arrival.js';
 import { Exchange } from './exchange.js';
 import { firstFileNameFault } from './file-name.js';
 import type { InPart } from './in-part.js';
+import { fromReason } from './reasons.js';
 import type { Session } from './session.js';
 
 /** Takes the peer's frames to the message, call or transfer that each concerns. */
@@ -36,22 +36,15 @@ export class Inbound implements FrameSink<Arrival> {
 
   head(head: Head, payload: Buffer | null): Arrival {
     const { session, nextMetadata: metadata, nextTimeout: timeout } = this;
-    if (session.extended && !session.opened) throw new ProtocolError('The peer sent a message before it was accepted');
+    if (!session.opened && session.extended) throw new ProtocolError('The peer sent a message before it was accepted');
     this.nextMetadata = null;
     this.nextTimeout = -1;
-    if (payload !== null) {
-      if (payload.length > EARLY_BYTES && session.extended)
-        throw new ProtocolError('The peer sent a payload with no credit');
-      session.flow.hold(payload.length, false);
-    }
-    if (head.parent !== null)
-      return this.response(new Arrival(session, head, this.heads++, payload, metadata), head.parent);
-    const deadline = timeout < 0 ? null : session.readTime() + timeout;
-    const exchange = new Exchange(session, head, this.heads++, payload, metadata, deadline);
-    if (exchange.openParts > 0) this.keepOpen(exchange);
-    if (head.files.length > 0) this.checkFileNames(exchange);
-    session.inbox.offer(exchange);
-    return exchange;
+    if (payload !== null) session.flow.holdPayload(head.payloadSize);
+    const number = this.heads++;
+    if (head.parent !== null) return this.response(new Arrival(session, head, number, payload, metadata), head.parent);
+    return this.message(
+      new Exchange(session, head, number, payload, metadata, timeout < 0 ? null : session.readTime() + timeout),
+    );
   }
 
   bytes(arrival: Arrival, part: number, bytes: Buffer): void {
@@ -69,7 +62,7 @@ export class Inbound implements FrameSink<Arrival> {
 
   fastReply(id: Uuid, code: number): void {
     const call = this.session.calls.table.find(id);
-    if (call?.listening) call.onReply(code);
+    if (call?.listening) call.onFastReply(code);
   }
 
   heartbeat(): void {
@@ -158,32 +151,40 @@ export class Inbound implements FrameSink<Arrival> {
     return next;
   }
 
-  private keepOpen(arrival: Arrival): void {
+  /** Returns why its files may not be handed to the user, if they may not. */
+  private keepOpen(arrival: Arrival): SocketyError | null {
     this.open ??= new Map();
     this.open.set(arrival.number, arrival);
+    return firstFileNameFault(arrival.head.files);
   }
 
-  private checkFileNames(exchange: Exchange): void {
-    const fault = firstFileNameFault(exchange.head.files);
-    if (fault === null) return;
+  private message(exchange: Exchange): Exchange {
+    const fault = exchange.openParts > 0 ? this.keepOpen(exchange) : null;
+    if (fault !== null) this.refuse(exchange, fault);
+    this.session.inbox.offer(exchange);
+    return exchange;
+  }
+
+  private refuse(exchange: Exchange, fault: SocketyError): void {
     exchange.failWith(fault, FastReply.BadRequest);
     exchange.cancel(fault);
     this.session.host.onRefused(fault);
   }
 
   private response(arrival: Arrival, parent: Uuid): Arrival {
-    if (arrival.openParts > 0) this.keepOpen(arrival);
+    const fault = arrival.openParts > 0 ? this.keepOpen(arrival) : null;
     const call = this.session.calls.table.find(parent);
-    const fault = arrival.head.files.length > 0 ? firstFileNameFault(arrival.head.files) : null;
     if (fault !== null) call?.fail(fault);
-    if (call?.listening) call.onReply(arrival);
-    else {
-      arrival.settle();
-      if (arrival.openParts === 0) return arrival;
-      this.noise(Noise.Trickle * arrival.openParts);
-      arrival.stop(new SocketyError('DISCARDED', 'Nobody waits for this response'));
-    }
+    if (call?.listening) call.onResponse(arrival);
+    else this.ignore(arrival);
     return arrival;
+  }
+
+  private ignore(response: Arrival): void {
+    response.settle();
+    if (response.openParts === 0) return;
+    this.noise(Noise.Trickle * response.openParts);
+    response.stop(new SocketyError('DISCARDED', 'Nobody waits for this response'));
   }
 
   private cancel(id: Uuid, timedOut: boolean): void {

@@ -6,14 +6,12 @@ import { Queue } from '../support/queue.js';
 import type { Exchange } from './exchange.js';
 import { IdTable } from './id-table.js';
 import type { Session } from './session.js';
-
-/** What a waiting message costs beside its text. */
-const OVERHEAD = 256;
+import { RECORD_WEIGHT } from './weight.js';
 
 function weigh({ head, metadata }: Exchange): number {
-  let weight = OVERHEAD + head.actionSize;
-  for (const file of head.files) weight += OVERHEAD + file.name.length;
-  for (const [key, value] of Object.entries(metadata ?? {})) weight += OVERHEAD + key.length + value.length;
+  let weight = RECORD_WEIGHT + head.actionSize;
+  for (const file of head.files) weight += RECORD_WEIGHT + file.name.length;
+  for (const [key, value] of Object.entries(metadata ?? {})) weight += RECORD_WEIGHT + key.length + value.length;
   return weight;
 }
 
@@ -49,10 +47,11 @@ export class Inbox {
 
   offer(exchange: Exchange): void {
     this.session.flow.onMessageArrived();
-    if (this.next === undefined && this.canDeliver()) {
-      this.deliver(exchange);
-      return;
-    }
+    if (this.next === undefined && this.canDeliver()) this.deliver(exchange);
+    else this.keep(exchange);
+  }
+
+  private keep(exchange: Exchange): void {
     this.waiting ??= new Queue();
     this.waiting.push(exchange);
     exchange.compact();

@@ -14,23 +14,27 @@ import { Queue } from '../support/queue.js';
 import type { Departure } from './departure.js';
 import { Scheduler } from './scheduler.js';
 import type { Session } from './session.js';
+import { RECORD_WEIGHT } from './weight.js';
 
 /** With this much waiting for the socket, a middling payload takes turns instead of going ahead of later calls. */
 const MAX_BACKLOG = 1024 * 1024;
 /** With this much, messages are held, so that requests alone never make the inbox wait for the socket. */
 const MAX_MESSAGE_BACKLOG = 4 * MAX_BACKLOG;
-/** What a departure that waits costs beside its bytes. */
-const OVERHEAD = 256;
 const MAX_DEADLINE = 0xffffffff;
 
 /** The lines in which departures wait. Each is served in order, and none holds up another. */
-enum Line {
+const enum Line {
   Response,
   ResponseWithStream,
   Message,
   MessageWithStream,
   /** Messages that have not been tried yet: the session is not open, its socket is full, or the budget is spent. */
   Held,
+}
+
+function lineOf({ parent, hasStream }: Departure): Line {
+  if (parent === null) return hasStream ? Line.MessageWithStream : Line.Message;
+  return hasStream ? Line.ResponseWithStream : Line.Response;
 }
 
 /** Starts messages and responses as soon as the peer's budgets and channels allow. */
@@ -67,7 +71,6 @@ export class Outbound {
     this.messageBudget = this.session.extended ? MESSAGE_BUDGET : Number.POSITIVE_INFINITY;
     if (!this.session.extended) this.byteBudget = Number.POSITIVE_INFINITY;
     this.resume();
-    if (this.idle) this.lines = null;
   }
 
   send(departure: Departure): void {
@@ -85,7 +88,7 @@ export class Outbound {
   }
 
   account(departure: Departure, sign: 1 | -1): void {
-    const weight = sign * (departure.weight + OVERHEAD);
+    const weight = sign * (departure.weight + RECORD_WEIGHT);
     this.unsentBytes += weight;
     if (departure.parent !== null) this.unsentReplyBytes += weight;
   }
@@ -110,7 +113,8 @@ export class Outbound {
 
   /** Starts those that wait and now can go. */
   private resume(): void {
-    if (this.lines === null || this.unsentBytes === 0) return;
+    if (this.idle) this.lines = null;
+    if (this.lines === null) return;
     for (const [line, queue] of this.lines.entries()) {
       for (let next = queue.peek(); next !== undefined; next = queue.peek()) {
         if (next.parent === null && !this.takesMessages) break;
@@ -124,11 +128,8 @@ export class Outbound {
 
   /** Every departure that waits or is under way. */
   takeAll(): Departure[] {
-    const waiting = (this.lines ?? []).flatMap((queue) => queue.takeAll());
-    for (const departure of waiting) {
-      departure.place = null;
-      this.account(departure, -1);
-    }
+    const waiting = (this.lines ?? []).flatMap((queue) => [...queue]);
+    for (const departure of waiting) this.withdraw(departure);
     return [...waiting, ...Array.from(this.scheduler?.transfers.values() ?? [], (transfer) => transfer.departure)];
   }
 
@@ -148,9 +149,9 @@ export class Outbound {
 
   private startOrWait(departure: Departure): void {
     const atOnce = this.fitsAtOnce(departure);
-    const line = (departure.parent === null ? Line.Message : Line.Response) + (departure.hasStream ? 1 : 0);
-    if (this.hasChannel(departure, atOnce) && (atOnce || !this.isOccupied(line))) this.start(departure, atOnce);
-    else this.wait(departure, line);
+    if (this.hasChannel(departure, atOnce) && (atOnce || !this.isOccupied(lineOf(departure))))
+      this.start(departure, atOnce);
+    else this.wait(departure, lineOf(departure));
   }
 
   private fitsAtOnce({ payload, payloadSize: size, hasStream, files }: Departure): boolean {
@@ -168,37 +169,46 @@ export class Outbound {
   }
 
   private start(departure: Departure, atOnce: boolean): void {
-    const { output, extended } = this.session;
-    const refusal = atOnce && departure.annotations === null ? null : this.refusal(departure);
-    if (refusal !== null) {
-      departure.fail(refusal);
-      return;
-    }
-    output.switchTo(this.scheduler?.channels.next ?? 0);
-    if (extended) this.annotate(departure);
+    const { output } = this.session;
+    const plain = atOnce && departure.annotations === null;
+    if (!plain && this.refuse(departure)) return;
+    if (this.scheduler !== null) output.switchTo(this.scheduler.channels.next);
+    if (!plain || departure.deadline !== null) this.annotate(departure);
     output.head(departure);
     departure.number = this.heads++;
     if (departure.parent === null) {
       this.messageBudget--;
       this.messagesSent++;
     }
-
-    if (atOnce) {
-      if (departure.payloadSize > 0) output.bytes(Part.Payload, departure.payload as Uint8Array);
-      this.byteBudget -= departure.payloadSize;
-      const { written } = output;
-      departure.onBodyEncoded(written);
-      departure.onFinished(written);
-    } else {
-      this.scheduler ??= new Scheduler(this.session, this.channelCount);
-      this.scheduler.add(departure, weighHead(headSize(departure), departure.files.length));
-      departure.onStarted();
-    }
+    if (atOnce) this.finish(departure);
+    else this.handOn(departure);
     output.commit();
   }
 
-  private annotate({ annotations, deadline }: Departure): void {
+  private finish(departure: Departure): void {
     const { output } = this.session;
+    if (departure.payloadSize > 0) output.bytes(Part.Payload, departure.payload as Uint8Array);
+    this.byteBudget -= departure.payloadSize;
+    const { written } = output;
+    departure.onBodyEncoded(written);
+    departure.onFinished(written);
+  }
+
+  private handOn(departure: Departure): void {
+    this.scheduler ??= new Scheduler(this.session, this.channelCount);
+    this.scheduler.add(departure, weighHead(headSize(departure), departure.files.length));
+    departure.onStarted();
+  }
+
+  private refuse(departure: Departure): boolean {
+    const refusal = this.refusal(departure);
+    if (refusal !== null) departure.fail(refusal);
+    return refusal !== null;
+  }
+
+  private annotate({ annotations, deadline }: Departure): void {
+    const { output, extended } = this.session;
+    if (!extended) return;
     if (annotations !== null) output.extension({ kind: 'metadata', metadata: annotations.all });
     if (deadline !== null)
       output.deadline(Math.min(Math.max(Math.ceil(deadline - performance.now()), 0), MAX_DEADLINE));

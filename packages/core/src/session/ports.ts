@@ -32,7 +32,7 @@ export interface Host {
 }
 
 /** A dialler presents credentials, a guard checks them, and an acceptor takes anyone. */
-export enum Role {
+export const enum Role {
   Dialler,
   Acceptor,
   Guard,

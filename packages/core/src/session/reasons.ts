@@ -1,26 +1,40 @@
-import { describe, misuse, SocketyError, toReason } from '../errors.js';
-import { extensionSize, MAX_EXTENSION_SIZE, type Reason } from '../protocol.js';
+import { describe, type ErrorCode, misuse, RemoteError, SocketyError } from '../errors.js';
+import { EMPTY, extensionSize, MAX_EXTENSION_SIZE, type Reason } from '../protocol.js';
+import { decodeMsgpack, encodeMsgpack } from '../support/msgpack.js';
 
 /** Leaves room for the id or the count that goes with a reason. */
 const MAX_REASON_SIZE = MAX_EXTENSION_SIZE - 16;
 
-/** Throws if the error is too large to send, or its details cannot be encoded. */
-export function checkedReason(error: SocketyError): Reason {
-  let reason: Reason;
+/** What the peer is told of an error: never its cause or its stack. Throws if the error cannot be sent. */
+export function toReason(error: SocketyError): Reason {
+  const application = error instanceof RemoteError;
+  const code = String(error.code);
+  let details = EMPTY;
   try {
-    reason = toReason(error);
+    if (application && error.details !== undefined) details = encodeMsgpack(error.details);
   } catch (cause) {
-    throw misuse(`The details of a ${error.code} error cannot be sent as MessagePack: ${describe(cause)}`, cause);
+    throw misuse(`The details of the error ${code} cannot be sent as MessagePack: ${describe(cause)}`, cause);
   }
+  const reason = { application, unhandled: !error.maybeHandled, code, message: error.message, details };
   if (extensionSize({ kind: 'abort', reason }) <= MAX_REASON_SIZE) return reason;
-  throw misuse(`A ${error.code} error is too large to send: keep its message and details under 64 KiB`);
+  throw misuse(`The error ${code} is too large to send: keep its message and details under 64 KiB`);
 }
 
 /** For an abort or a close, which must go ahead whatever the error is. */
 export function sendableReason(error: SocketyError): Reason {
   try {
-    return checkedReason(error);
+    return toReason(error);
   } catch {
     return toReason(new SocketyError('ABORTED', 'It failed with an error that could not be sent'));
+  }
+}
+
+export function fromReason({ application, unhandled, code, message, details }: Reason): SocketyError {
+  if (!application)
+    return new SocketyError(code as ErrorCode, `The peer says: ${message}`, { maybeHandled: !unhandled });
+  try {
+    return new RemoteError(code, message, details.length > 0 ? decodeMsgpack(details) : undefined);
+  } catch (cause) {
+    return new SocketyError('BAD_PAYLOAD', `The details of the peer's ${code} error are not MessagePack`, { cause });
   }
 }

@@ -35,7 +35,7 @@ export class ReplyLine {
     while (this.answers.length > 0 && this.blocker === null && this.unfinished.size < MAX_UNDER_WAY) {
       const answer = this.answers.shift() as Answer;
       if (typeof answer === 'function') answer();
-      else if (!answer.failed) answer.dispatch();
+      else if (answer.error === null) answer.dispatch();
     }
     this.advancing = false;
   }

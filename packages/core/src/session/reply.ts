@@ -16,10 +16,6 @@ export class Reply extends Departure {
     super(exchange.session, content, Uuid.random(), exchange.id, wantsRelease);
   }
 
-  get failed(): boolean {
-    return this.error !== null;
-  }
-
   get waiting(): boolean {
     return this.place !== null;
   }
@@ -45,7 +41,7 @@ export class Reply extends Departure {
 
   override fail(error: SocketyError): void {
     // The caller saw nothing of it, and must not be left waiting.
-    if (this.number < 0 && !this.failed) this.exchange.writeFailure(error, FastReply.InternalError);
+    if (this.number < 0 && this.error === null) this.exchange.writeFailure(error, FastReply.InternalError);
     super.fail(error);
     this.exchange.onReplyMoved(this);
   }

@@ -1,7 +1,7 @@
 import { describe, SocketyError } from '../errors.js';
 import type { Limits } from '../limits.js';
 import { Decoder, ProtocolError } from '../protocol.js';
-import type { Arrival } from './arrival.js';
+import { type Arrival, UNREAD_WHILE_CLOSING } from './arrival.js';
 import { Calls } from './calls.js';
 import { Collectors } from './collector.js';
 import type { Departure } from './departure.js';
@@ -122,7 +122,7 @@ export class Session {
       drain.deadline,
       performance.now() + Math.min(this.limits.closeTimeout, Number.MAX_SAFE_INTEGER),
     );
-    this.wakeBy(drain.deadline);
+    this.wakeBy(Math.min(drain.deadline, performance.now() + UNREAD_WHILE_CLOSING));
   }
 
   /** Ends the session at once, and tells an extended peer why. */
@@ -281,9 +281,16 @@ export class Session {
     );
   }
 
-  /** These two timeouts set no alarm when they begin, so a sweep must come by before they can end. */
+  /** These timeouts set no alarm when they begin, so a sweep must come by before they can end. */
   private nextSweep(now: number): number {
-    return now + Math.min(this.limits.replyTimeout, this.limits.unreadTimeout);
+    return (
+      now +
+      Math.min(
+        this.limits.replyTimeout,
+        this.limits.unreadTimeout,
+        this.drain?.ours ? UNREAD_WHILE_CLOSING : Number.POSITIVE_INFINITY,
+      )
+    );
   }
 
   private sweep(now: number): void {

@@ -12,7 +12,7 @@ const MAX_PULL = 1024 * 1024;
 /** Files that are read at once. A base peer cannot hold one back, so it gets them one after another. */
 const PARALLEL_FILES = 16;
 
-enum Status {
+const enum Status {
   /** A file whose turn has not come. */
   Unstarted,
   /** In one of the transfer's queues, or being pulled. */
