@@ -54,7 +54,14 @@ function workersOf(child) {
 describe('a run', () => {
   it('measures with several workers, and is reported again from its JSON', async () => {
     const workers = ['-s', '2', '-c', '2', '-cc', '5', '-cn', '3'];
-    const { run, results } = await measure(...workers, ...filters('SOCKETY/pass', 'ws pass'), '-e', 'TLS');
+    const { run, results } = await measure(
+      ...workers,
+      ...filters('SOCKETY/pass', 'ws pass'),
+      '-e',
+      'TLS',
+      '-e',
+      'moleculer',
+    );
     expect(Object.keys(results)).toEqual(['sockety/pass', 'ws/pass']);
     expect(run.tables[0]).toMatchObject({ concurrency: 5, connections: 3 });
     const { figure, bestPeer, measurement } = results['sockety/pass'];

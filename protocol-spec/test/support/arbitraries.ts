@@ -8,7 +8,7 @@ function uint(bits: number) {
 }
 
 const blob = fc.uint8Array().map((bytes) => Buffer.from(bytes));
-const id = fc.uint8Array({ minLength: 16, maxLength: 16 }).map((bytes) => Uuid.read(bytes, 0));
+const id = fc.uint8Array({ minLength: 16, maxLength: 16 }).map((bytes) => Uuid.read(new DataView(bytes.buffer), 0));
 const text = fc.oneof(
   fc.string(),
   fc.string({ unit: 'grapheme' }),

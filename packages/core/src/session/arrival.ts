@@ -1,5 +1,6 @@
 import { SocketyError } from '../errors.js';
 import { EMPTY, type Head, type Metadata, Part } from '../protocol.js';
+import type { Place } from '../support/queue.js';
 import { InPart } from './in-part.js';
 import type { Session } from './session.js';
 
@@ -25,6 +26,8 @@ export class Arrival {
   /** The parts whose end has not come over the wire. */
   openParts = 0;
   owner: ArrivalOwner | null = null;
+  /** Among the open arrivals, while it has parts to come. */
+  place: Place<Arrival> | null = null;
   /** When its user last read from it; -1 until it has a user. */
   private touchedAt = -1;
   /** The bytes of `payload` that still count against the connection. */
@@ -167,7 +170,8 @@ export class Arrival {
   }
 
   private close(): void {
-    this.session.inbound.open?.delete(this.number);
+    this.place?.queue.remove(this.place);
+    this.place = null;
     if (this.settled) this.settle();
     this.owner?.onArrived(this);
   }

@@ -1,6 +1,7 @@
 import { SocketyError } from '../errors.js';
 import { ChunkBuffer } from '../support/chunk-buffer.js';
 import { Deferred } from '../support/deferred.js';
+import { type Place, Queue } from '../support/queue.js';
 import type { InPart, PartReader } from './in-part.js';
 
 /** In payloads of the largest size: once this much is half collected, only the oldest collector goes on. */
@@ -14,7 +15,7 @@ const EARNEST = 1 / 16;
 
 /** The payloads that one connection is collecting in memory, oldest first. */
 export class Collectors {
-  readonly all = new Set<Collector>();
+  readonly all = new Queue<Collector>();
   readonly paused = new Set<Collector>();
   bytes = 0;
   readonly unit: number;
@@ -24,7 +25,7 @@ export class Collectors {
   }
 
   get oldest(): Collector | undefined {
-    return this.all.values().next().value;
+    return this.all.peek();
   }
 }
 
@@ -35,6 +36,7 @@ export class Collector implements PartReader {
   private early: ChunkBuffer | null = null;
   private buffer: Buffer | null = null;
   private size = 0;
+  private place: Place<Collector> | null = null;
 
   constructor(
     private readonly part: InPart,
@@ -42,7 +44,7 @@ export class Collector implements PartReader {
   ) {}
 
   start(): Promise<Buffer> {
-    this.group.all.add(this);
+    this.place = this.group.all.push(this);
     this.part.reader = this;
     this.part.read();
     return this.result.promise;
@@ -90,7 +92,8 @@ export class Collector implements PartReader {
   private leave(): void {
     const { group } = this;
     group.bytes -= this.size;
-    group.all.delete(this);
+    if (this.place !== null) group.all.remove(this.place);
+    this.place = null;
     group.paused.delete(this);
     if (group.paused.size > 0) queueMicrotask(() => this.resumeOthers());
   }

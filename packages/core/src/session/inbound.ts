@@ -10,6 +10,7 @@ import {
   type Reason,
   type Uuid,
 } from '../protocol.js';
+import { Queue } from '../support/queue.js';
 import { Arrival } from './arrival.js';
 import { Exchange } from './exchange.js';
 import { firstFileNameFault } from './file-name.js';
@@ -19,8 +20,8 @@ import type { Session } from './session.js';
 
 /** Takes the peer's frames to the message, call or transfer that each concerns. */
 export class Inbound implements FrameSink<Arrival> {
-  /** The arrivals that have parts to come, by the number of their head. */
-  open: Map<number, Arrival> | null = null;
+  /** The arrivals that have parts to come. */
+  open: Queue<Arrival> | null = null;
   /** Heads received so far. */
   heads = 0;
   private nextMetadata: Metadata | null = null;
@@ -147,14 +148,14 @@ export class Inbound implements FrameSink<Arrival> {
   /** Discards what has gone unread for too long, and returns when to look again. */
   expire(now: number): number {
     let next = Number.POSITIVE_INFINITY;
-    for (const arrival of this.open?.values() ?? []) next = Math.min(next, arrival.expire(now));
+    for (const arrival of [...(this.open ?? [])]) next = Math.min(next, arrival.expire(now));
     return next;
   }
 
   /** Returns why its files may not be handed to the user, if they may not. */
   private keepOpen(arrival: Arrival): SocketyError | null {
-    this.open ??= new Map();
-    this.open.set(arrival.number, arrival);
+    this.open ??= new Queue();
+    arrival.place = this.open.push(arrival);
     return firstFileNameFault(arrival.head.files);
   }
 

@@ -99,7 +99,7 @@ export class Session {
 
   /** Whether anything is on its way in or out, or a call of ours is unanswered. */
   get busy(): boolean {
-    return !this.outbound.idle || Boolean(this.inbound.open?.size) || this.lazyCalls?.anyActive === true;
+    return !this.outbound.idle || Boolean(this.inbound.open?.length) || this.lazyCalls?.anyActive === true;
   }
 
   /** Sends a message. Responses go through their exchange. */
@@ -327,7 +327,7 @@ export class Session {
     const unsent = this.outbound.takeAll();
     this.lazyCalls?.close(failure, handled);
     for (const departure of unsent) departure.fail(failure);
-    for (const arrival of [...(this.inbound.open?.values() ?? [])]) arrival.abort(failure);
+    for (const arrival of [...(this.inbound.open ?? [])]) arrival.abort(failure);
     this.inbox.close(failure, error === null);
     this.lazyPinger?.fail(failure);
     this.host.onEnd(error);

@@ -6,7 +6,10 @@ export interface Place<Item> {
   next: Place<Item> | null;
 }
 
-/** First in, first out, with every operation in constant time. */
+/**
+ * First in, first out, with every operation in constant time. Unlike a busy Map or Set, whose outgrown tables
+ * keep their items alive until a full collection, it lets go of an item at once.
+ */
 export class Queue<Item> {
   length = 0;
   private front: Place<Item> | null = null;

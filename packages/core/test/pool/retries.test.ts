@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import {
+  connect,
   Draft,
   FastReply,
   FileTransfer,
@@ -19,7 +20,10 @@ import { allUp, pooled, shut } from './support.js';
 
 const ping = Draft.for('ping');
 const files = Draft.for('save').files();
-const turnAway = (message: Message) => message.fail(new SocketyError('UNAVAILABLE', 'Busy', { maybeHandled: false }));
+// A relay whose upstream is gone answers that the request was never handled.
+const gone = connect('no-such.sock');
+gone.destroy();
+const turnAway = (message: Message) => message.forward(gone);
 const hangUp = (message: Message) => message.connection.destroy();
 
 /** Two peers. The first `failures` messages to reach either meet `fail`, and the rest `answer`. */

@@ -20,7 +20,7 @@ export function audit(sender: LinkedConnection, receiver: LinkedConnection): str
     'unsent reply bytes': outbound.unsentReplyBytes,
     'awaited calls': calls.awaited,
     'lost heads': outbound.heads - inbound.heads,
-    'open arrivals': inbound.open?.size ?? 0,
+    'open arrivals': inbound.open?.length ?? 0,
     'running handlers': inbox.running,
     'weight of the inbox': inbox.weight,
     'half-collected bytes': collectors.bytes,
