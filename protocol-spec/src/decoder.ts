@@ -85,12 +85,16 @@ export class Decoder<Message> {
   }
 
   private read(bytes: Buffer, start: number): void {
-    const view = viewOf(bytes);
+    let view: DataView | undefined;
     this.switchEnd = -1;
     for (let at = start; at < bytes.length && this.stage !== Stage.Stopped; ) {
       let next: number;
       if (this.bodyLeft > 0) next = this.body(bytes, at);
-      else next = this.stage === Stage.Opening ? this.opening(bytes, at) : this.packet(bytes, view, at);
+      else if (this.stage === Stage.Opening) next = this.opening(bytes, at);
+      else {
+        view ??= viewOf(bytes);
+        next = this.packet(bytes, view, at);
+      }
       if (next < 0) {
         this.needed = -next;
         this.stash = new Accumulator(this.needed);

@@ -37,7 +37,10 @@ export class Calls {
   close(error: SocketyError, handled: number): void {
     this.forgetLingering();
     const neverHandled = unhandled(error);
-    for (const call of this.table.items())
+    // In the order sent, which a pool then keeps when it sends them again. Those not yet sent are the outbound's.
+    const started = this.table.items().filter((call) => call.number >= 0);
+    for (const call of started.sort((a, b) => a.number - b.number)) {
       call.fail(call.expectsReply && call.number >= handled ? neverHandled : error);
+    }
   }
 }

@@ -6,7 +6,7 @@ const RETURN_BYTES = 512 * 1024;
 const RETURN_MESSAGES = 1024;
 
 /** Enough for a local link, and little enough that small calls do not queue behind it. */
-const BASE_WINDOW = 1024 * 1024;
+const BASE_WINDOW = 2 * 1024 * 1024;
 const MAX_WINDOW = 16 * 1024 * 1024;
 /** What a part that is being read gets when others hold all of `maxBufferedBytes`, so that it never starves. */
 const MIN_WINDOW = 32 * 1024;

@@ -66,7 +66,7 @@ export class InPart {
   request(): void {
     const { session, number } = this.arrival;
     if (this.status !== Status.Arriving || !session.extended || this.limit === this.size) return;
-    if (this.limit >= 0 && this.limit - this.consumed > this.window / 2) return;
+    if (this.limit >= 0 && this.limit - this.consumed > 0.75 * this.window) return;
     this.window = session.flow.resizeWindow(this.window, this.size - this.consumed);
     if (this.consumed + this.window <= this.limit) return;
     this.limit = this.consumed + this.window;
@@ -143,7 +143,6 @@ export class InPart {
   private feed(bytes: Buffer): void {
     this.consumed += bytes.length;
     this.release(this.consumed);
-    this.arrival.touch();
     // Cleared first, since the reader may call `read()` again before it returns.
     this.hungry = false;
     if ((this.reader as PartReader).onBytes(bytes)) this.hungry = true;

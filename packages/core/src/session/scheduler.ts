@@ -8,6 +8,8 @@ import { Transfer } from './transfer.js';
 
 /** The part of the byte budget that transfers leave to small messages. */
 const RESERVED_BUDGET = 1024 * 1024;
+/** Slices are gathered into writes of this size. */
+const BATCH_BYTES = 256 * 1024;
 /** A fast reader never blocks the socket, so after this many bytes the event loop gets a turn. */
 const TURN_BYTES = 2 * 1024 * 1024;
 
@@ -87,7 +89,7 @@ export class Scheduler {
       const transfer = this.round.shift() as Transfer;
       if (transfer.departure.transfer !== null && transfer.step()) {
         this.round.push(transfer);
-        output.commit();
+        if (output.size >= BATCH_BYTES) output.flush();
       } else transfer.scheduled = false;
     }
     return false;

@@ -152,12 +152,33 @@ test.each([
   expect(String(await readAll((await transfer(FileTransfer.buffer('next', 'b'))).files[0]))).toBe('next');
 });
 
-test('a source stream that was never started can be sent again, but only once', async () => {
-  const { client, transfer } = await start();
+test('a source stream can be sent only once', async () => {
+  const { transfer } = await start();
   const file = FileTransfer.stream(Readable.from(['once']), 4, 'a');
-  expect(await codeOf(client.pass(drafts.files({ files: [file] }), { signal: AbortSignal.abort() }))).toBe('CANCELLED');
   expect(String(await readAll((await transfer(file)).files[0]))).toBe('once');
   expect((await failureOf((await transfer(file)).request.sent())).message).toMatch(/only once/);
+});
+
+test('a source stream is destroyed if its message never starts', async () => {
+  const source = () => new Readable({ read() {} });
+  const [cancelled, unanswerable] = [source(), source()];
+  const filesOf = (readable: Readable) => ({ files: [FileTransfer.stream(readable, 4, 'a')] });
+  const { client } = await pair((message) => message.respond(filesOf(unanswerable)));
+  expect(await codeOf(client.pass(drafts.files(filesOf(cancelled)), { signal: AbortSignal.abort() }))).toBe(
+    'CANCELLED',
+  );
+  await client.pass(drafts.files({ files: [] }));
+  await client.close();
+  expect([cancelled.destroyed, unanswerable.destroyed]).toEqual([true, true]);
+});
+
+test('a response that is left unread does not hold close() for the grace period', async () => {
+  const { client } = await pair((message) => message.respond({ data: noise(8 * MiB) }), {
+    client: { closeTimeout: Number.POSITIVE_INFINITY, unreadTimeout: Number.POSITIVE_INFINITY },
+  });
+  const response = await client.send(drafts.files({ files: [] })).response();
+  await client.close();
+  expect(await codeOf(response.dataBuffer())).toBe('DISCARDED');
 });
 
 test('a payload that nobody reads does not hold back the files', async () => {
