@@ -25,7 +25,7 @@ const handler = new MessageHandler()
     message.respond({ data: await checksum(file) });
   });
 
-const server = createServer().on('connection', (connection) => connection.on('message', handler));
+const server = createServer(handler);
 await server.listen(0, '127.0.0.1');
 process.send?.((server.address() as AddressInfo).port);
 process.once('disconnect', () => server.close());

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { inspect } from 'node:util';
 import { diagnostics } from '../diagnostics.js';
 import { SocketyError, unhandled } from '../errors.js';
 import type { Limits } from '../limits.js';
@@ -190,6 +191,11 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Sender
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
+  }
+
+  /** @internal */
+  [inspect.custom](): object {
+    return { state: this.state, peer: this.peer.address, ...this.stats };
   }
 
   /** @internal */

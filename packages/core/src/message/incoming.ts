@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { inspect } from 'node:util';
 import { misuse, SocketyError } from '../errors.js';
 import { type Metadata, Part, type Uuid } from '../protocol.js';
 import type { Arrival } from '../session/arrival.js';
@@ -110,6 +111,12 @@ export abstract class Incoming {
   /** Stops and drops the parts that have not been read. Reading one afterwards fails with `DISCARDED`. */
   discard(): void {
     this.arrival.discard(new SocketyError('DISCARDED', 'This part was dropped by discard()'));
+  }
+
+  /** @internal */
+  [inspect.custom](): object {
+    const { id, parent, action, payloadSize: dataSize, files, hasStream } = this.arrival.head;
+    return { id, ...(parent === null && { action }), dataSize, files, hasStream };
   }
 
   /** @internal The payload, if it is all here and can be taken with no further step. */

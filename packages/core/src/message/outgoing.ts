@@ -1,6 +1,6 @@
-import { misuse } from '../errors.js';
+import { misuse, type SocketyError } from '../errors.js';
 import { EMPTY, MAX_BODY_SIZE, MAX_NAME_SIZE, NO_FILES } from '../protocol.js';
-import type { Body, Content, FileContent } from '../session/content.js';
+import { type Body, type Content, closeBodies, type FileContent } from '../session/content.js';
 import { FileTransfer } from './file-transfer.js';
 
 /** A payload as it is given: bytes, text, or a `FileTransfer` to stream it from. */
@@ -41,6 +41,11 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
     this.files = files;
     this.hasStream = hasStream;
     this.payloadRepeatable = data instanceof Uint8Array || data.repeatable;
+  }
+
+  /** @internal It will not be sent after all. */
+  close(error: SocketyError): void {
+    closeBodies(this, error);
   }
 
   /** Whether sending it again sends the same: not so with a stream, or a part from `FileTransfer.stream`. */

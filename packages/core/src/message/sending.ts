@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import { inspect } from 'node:util';
 import { misuse, SocketyError } from '../errors.js';
 import { extensionSize, MAX_EXTENSION_SIZE, MAX_METADATA_PAIRS, type Metadata, type Uuid } from '../protocol.js';
 import type { Annotations, Departure } from '../session/departure.js';
@@ -36,6 +37,10 @@ export class Sent<Sending extends Departure> {
 
   sent(): Promise<void> {
     return this.departure.written.promise;
+  }
+
+  [inspect.custom](): object {
+    return { id: this.id, hasStream: this.stream !== null };
   }
 }
 

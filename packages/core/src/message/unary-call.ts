@@ -1,3 +1,4 @@
+import { SocketyError } from '../errors.js';
 import { EMPTY, FastReply, NO_FILES } from '../protocol.js';
 import { type Call, type Caller, Interest } from '../session/call.js';
 import { Deferred, harmless } from '../support/deferred.js';
@@ -67,6 +68,7 @@ class Result extends Deferred<unknown> implements Caller {
     if (first === null) this.reject(call.error);
     else if (first === FastReply.Accept) this.resolve(undefined);
     else if (typeof first === 'number') this.reject(fastReplyError(first, call.action));
+    else if (first.head.hasStream) this.refuseStream();
     else {
       const response = new Response(this.connection, first);
       const payload = response.wholePayload();
@@ -78,6 +80,14 @@ class Result extends Deferred<unknown> implements Caller {
         );
       first.discardUnread('by call(), which takes only a payload');
     }
+  }
+
+  private refuseStream(): void {
+    const { call } = this;
+    const advice = 'use createClient() or invoke() for items, and send() for bytes';
+    const error = new SocketyError('MISUSE', `${JSON.stringify(call.action)} answers with a stream: ${advice}`);
+    this.reject(error);
+    call.fail(error);
   }
 
   private decode(payload: Buffer): void {

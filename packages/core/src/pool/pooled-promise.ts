@@ -33,6 +33,7 @@ export class PooledPromise<Result> extends Delivery {
   }
 
   onRefused(error: SocketyError): void {
+    this.outgoing.close(error);
     this.waiting?.reject(this.overall(error));
   }
 

@@ -88,6 +88,7 @@ export class PooledRequest extends Delivery implements Request {
   }
 
   onRefused(error: SocketyError): void {
+    this.outgoing.close(error);
     if (this.attempt instanceof Deferred) this.attempt.reject(this.overall(error));
     this.stream?.destroy(error);
   }

@@ -20,6 +20,11 @@ export class Drain {
     });
   }
 
+  /** Whether both ends have said Done. */
+  get agreed(): boolean {
+    return this.done && this.peerDone;
+  }
+
   /** Says what is due, and returns true when the connection has nothing more to carry. */
   advance(): boolean {
     const { extended, output } = this.session;
@@ -32,7 +37,7 @@ export class Drain {
       this.done = true;
       output.extension({ kind: 'done' });
     }
-    return this.done && this.peerDone;
+    return this.agreed;
   }
 
   private get quiet(): boolean {

@@ -5,8 +5,11 @@ import type { Session } from './session.js';
 const RETURN_BYTES = 512 * 1024;
 const RETURN_MESSAGES = 1024;
 
-/** Enough for a local link, and little enough that small calls do not queue behind it. */
-const BASE_WINDOW = 2 * 1024 * 1024;
+const FIRST_WINDOW = 1024 * 1024;
+/** On a slow link a window is only a queue in front of small calls, so it shrinks to this. */
+const SLOW_WINDOW = 256 * 1024;
+/** Enough for the fastest local link. */
+const LOCAL_WINDOW = 2 * 1024 * 1024;
 const MAX_WINDOW = 16 * 1024 * 1024;
 /** What a part that is being read gets when others hold all of `maxBufferedBytes`, so that it never starves. */
 const MIN_WINDOW = 32 * 1024;
@@ -23,7 +26,7 @@ export class Flow {
   private undelivered = 0;
   /** The sum of the windows of the parts that are being read. */
   private windows = 0;
-  private targetWindow = BASE_WINDOW;
+  private targetWindow = FIRST_WINDOW;
   private nextProbe = 0;
 
   constructor(private readonly session: Session) {}
@@ -85,8 +88,10 @@ export class Flow {
     session.pinger.ping().listen((error) => {
       if (error !== null) return;
       const { lastRoundTrip, bestRoundTrip } = session.pinger;
-      const inFlight = ((session.bytesReceived - receivedBefore) * (bestRoundTrip - LOCAL_DELAY)) / lastRoundTrip;
-      this.targetWindow = Math.min(Math.max(Math.round(4 * inFlight), this.targetWindow), MAX_WINDOW);
+      const rate = (session.bytesReceived - receivedBefore) / lastRoundTrip;
+      const needed = Math.max(4 * rate * (bestRoundTrip - LOCAL_DELAY), Math.min(rate * LOCAL_DELAY, LOCAL_WINDOW));
+      // One quiet round trip may be chance, so a window only halves.
+      this.targetWindow = Math.round(Math.min(Math.max(needed, this.targetWindow / 2, SLOW_WINDOW), MAX_WINDOW));
       this.nextProbe = performance.now() + PROBE_INTERVAL;
     });
   }

@@ -202,7 +202,10 @@ export class Session {
 
   /** The link has ended, failed, or never came up. */
   lost(error: SocketyError): void {
-    this.end(this.isOrderly(error) ? null : error, Number.POSITIVE_INFINITY);
+    const agreed = this.drain?.agreed === true;
+    // The peer's end can overtake the news that our last write has left.
+    if (agreed && error.cause === undefined) this.output.onDrained();
+    this.end(agreed || this.isOrderly(error) ? null : error, Number.POSITIVE_INFINITY);
   }
 
   // What the session's own parts call.

@@ -323,7 +323,7 @@ describe('the wire format', () => {
     await expect(gather(other.list())).rejects.toThrow('is not that of a serverStream method');
     await expect(gather(other.no([]))).rejects.toMatchObject({ code: 'NOT_IMPLEMENTED' });
     await expect(client.call('streams/up', [1])).rejects.toThrow('takes a stream of items');
-    await expect(client.call('streams/down', 1)).rejects.toMatchObject({ code: 'BAD_PAYLOAD' });
+    await expect(client.call('streams/down', 1)).rejects.toThrow('answers with a stream');
   });
 });
 
