@@ -108,7 +108,7 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Sender
 
   /** The requests whose reply someone is waiting for. */
   get pendingRequests(): number {
-    return this.session.awaitedCalls;
+    return this.session.lazyCalls?.awaited ?? 0;
   }
 
   /** The bytes in memory that were given to it and have not left yet. Await `pass()` or `sent()` to keep it low. */

@@ -90,7 +90,7 @@ export abstract class Incoming {
   /** The payload, decoded by a codec of your own. */
   decode<Value>(codec: Pick<Codec<Value>, 'decode'>): Promise<Value> {
     const payload = this.wholePayload();
-    if (payload === null) return harmless(this.dataBuffer().then((bytes) => this.decodeBytes(codec, bytes)));
+    if (payload === null) return this.decodeLater(codec);
     try {
       return Promise.resolve(this.decodeBytes(codec, payload));
     } catch (error) {
@@ -135,6 +135,10 @@ export abstract class Incoming {
       this.onFault(error);
       throw error;
     }
+  }
+
+  private decodeLater<Value>(codec: Pick<Codec<Value>, 'decode'>): Promise<Value> {
+    return harmless(this.dataBuffer().then((bytes) => this.decodeBytes(codec, bytes)));
   }
 
   private get views(): Views {

@@ -84,10 +84,14 @@ export function checkFiles(files: unknown): readonly FileContent[] {
 /** @internal */
 export function checkMessage(outgoing: unknown): Content {
   if (outgoing instanceof Outgoing && outgoing.kind === 'message') return outgoing;
-  if (typeof outgoing === 'function') throw uncalledDraft();
-  if (outgoing instanceof Outgoing)
-    throw misuse('A ResponseDraft is for message.respond(); to send, use Draft.for(action)');
-  throw misuse("Make the message with a draft, as in Draft.for('ping')()");
+  throw notAMessage(outgoing);
+}
+
+function notAMessage(given: unknown): Error {
+  if (typeof given === 'function') return uncalledDraft();
+  if (given instanceof Outgoing)
+    return misuse('A ResponseDraft is for message.respond(); to send, use Draft.for(action)');
+  return misuse("Make the message with a draft, as in Draft.for('ping')()");
 }
 
 /** @internal */
@@ -99,10 +103,11 @@ export function checkOneWay(outgoing: unknown): Content {
 
 /** @internal */
 export function checkResponse(response: unknown, hasStream: boolean): Content {
-  if (response instanceof Outgoing) {
-    if (response.kind === 'response') return response;
-    throw misuse('Draft.for() makes messages; to respond, use new ResponseDraft()');
-  }
+  return response instanceof Outgoing && response.kind === 'response' ? response : fromParts(response, hasStream);
+}
+
+function fromParts(response: unknown, hasStream: boolean): Content {
+  if (response instanceof Outgoing) throw misuse('Draft.for() makes messages; to respond, use new ResponseDraft()');
   if (typeof response === 'function') throw uncalledDraft();
   if (
     typeof response !== 'object' ||

@@ -1,8 +1,8 @@
 import { misuse } from '../errors.js';
 import { FastReply } from '../protocol.js';
 import { harmless, isPromiseLike } from '../support/deferred.js';
+import { finish, finishLater, finishWithError, UNMATCHED } from './chain-end.js';
 import type { Message } from './message.js';
-import { Outgoing } from './outgoing.js';
 import { hasParameters, Pattern } from './pattern.js';
 import { checkCode } from './reply-codes.js';
 
@@ -15,9 +15,6 @@ export type Middleware = (message: Message, next: () => Promise<number | undefin
 /** @internal The built-in action that says whether a handler is healthy. */
 export const HEALTH_ACTION = 'sockety/health';
 
-/** The result of a chain in which no action matched. */
-const UNMATCHED = Symbol('unmatched');
-
 type Stage =
   | { readonly kind: 'use'; readonly step: Step }
   | { readonly kind: 'wrap'; readonly middleware: Middleware }
@@ -28,38 +25,6 @@ type Stage =
 interface Exact {
   readonly step: Step;
   readonly after: number;
-}
-
-function replyWith(message: Message, result: unknown): void {
-  const exchange = message.arrival;
-  if (exchange.owesCode && !exchange.concluded)
-    exchange.fastReply(typeof result === 'number' ? checkCode(result) : FastReply.InternalError);
-  else if (typeof result === 'number' && !message.replied) exchange.fastReply(checkCode(result));
-  else if (result !== undefined && !message.replied && message.expectsResponse && looksLikeReply(result))
-    throw misuse(`The step for ${JSON.stringify(message.action)} returned a value: use rpc(), or message.respond()`);
-}
-
-/** A timer, a stream or the like is what a step that replies later happens to return. */
-function looksLikeReply(result: unknown): boolean {
-  if (typeof result !== 'object' || result === null) return typeof result === 'string';
-  return (
-    result instanceof Outgoing || [Object.prototype, Array.prototype, null].includes(Object.getPrototypeOf(result))
-  );
-}
-
-function finish(message: Message, result: unknown): void {
-  try {
-    if (result instanceof Error) throw result;
-    replyWith(message, result === UNMATCHED ? FastReply.NotImplemented : result);
-  } catch (error) {
-    message.onUncaught(error);
-  }
-  message.arrival.discardUnread('when its handler ended');
-}
-
-function finishWithError(message: Message, error: unknown): void {
-  message.onUncaught(error);
-  finish(message, undefined);
 }
 
 /** The steps after a middleware, and how their latest run went. */
@@ -146,22 +111,8 @@ export class Router {
       finishWithError(message, error);
       return;
     }
-    if (!isPromiseLike(result)) {
-      finish(message, result);
-      return;
-    }
-    const exchange = message.arrival;
-    exchange.hold();
-    result.then(
-      (value) => {
-        finish(message, value);
-        exchange.release();
-      },
-      (error: unknown) => {
-        finishWithError(message, error);
-        exchange.release();
-      },
-    );
+    if (isPromiseLike(result)) finishLater(message, result);
+    else finish(message, result);
   }
 
   /** Returns what the step that ended the chain returned, or UNMATCHED, or a promise of either. */
@@ -187,20 +138,23 @@ export class Router {
     for (let i = start; i < end; i++) {
       const stage = this.stages[i];
       if (stage.kind === 'wrap') return this.wrap(stage.middleware, i + 1, message, action);
-      const result = this.runStage(stage, message, action);
-      if (isPromiseLike(result)) {
-        return result.then((value) =>
-          goesOn(stage, message, value) ? this.runFrom(i + 1, message, action) : verdict(stage, value),
-        );
-      }
+      const result = stage.kind === 'use' ? stage.step(message) : this.runMatching(stage, message, action);
+      if (isPromiseLike(result)) return this.resumeAfter(result, i, message, action);
       if (!goesOn(stage, message, result)) return verdict(stage, result);
     }
     const step = exact?.step ?? (message.root === this ? this.builtIn.get(action) : undefined);
     return step === undefined ? UNMATCHED : step(message);
   }
 
-  private runStage(stage: Exclude<Stage, { kind: 'wrap' }>, message: Message, action: string): unknown {
-    if (stage.kind === 'use') return stage.step(message);
+  // Apart from `runFrom`, since a function that holds a closure allocates on every call.
+  private resumeAfter(result: PromiseLike<unknown>, index: number, message: Message, action: string): unknown {
+    const stage = this.stages[index];
+    return result.then((value) =>
+      goesOn(stage, message, value) ? this.runFrom(index + 1, message, action) : verdict(stage, value),
+    );
+  }
+
+  private runMatching(stage: Extract<Stage, { kind: 'pattern' | 'mount' }>, message: Message, action: string): unknown {
     if (stage.kind === 'mount' && stage.pattern === null) {
       return action.startsWith(stage.prefix) ? stage.router.run(message, action.slice(stage.prefix.length)) : UNMATCHED;
     }

@@ -192,7 +192,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
 
   private watchBounds(bounds: Bounds, active: boolean): void {
     bounds.setWatching(active, this);
-    if (active && this.deadline !== null) this.session.wakeBy(this.deadline);
+    if (active && this.deadline !== null) this.session.sweeper.wakeBy(this.deadline);
   }
 
   private failIfOver({ signal, timeout }: Bounds): boolean {
@@ -217,7 +217,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
     }
     if (!response.head.expectsReply || !this.session.extended) return;
     this.intake = Intake.Relayed;
-    if (this.interest === Interest.First) this.session.wakeBy(this.session.readTime() + RELEASE_DELAY);
+    if (this.interest === Interest.First) this.session.sweeper.wakeBy(this.session.readTime() + RELEASE_DELAY);
   }
 
   private keep(reply: Received): void {

@@ -160,7 +160,7 @@ export class Exchange extends Arrival implements Entry {
       return;
     }
     exchanges.add(this);
-    if (this.deadline !== null) this.session.wakeBy(this.deadline);
+    if (this.deadline !== null) this.session.sweeper.wakeBy(this.deadline);
     if (this.holds === 0 && this.head.payloadSize > HEAVY) exchanges.weaken(this);
   }
 

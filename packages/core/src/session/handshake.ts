@@ -60,6 +60,16 @@ export class Handshake {
     return this.heardOpening && !this.session.extended;
   }
 
+  onTimeout(): void {
+    const { session } = this;
+    session.decoder.assumeBase();
+    if (session.handshake === null) return;
+    const { handshakeTimeout } = session.limits;
+    session.fail(
+      new SocketyError('TIMEOUT', `The connection was not ready within handshakeTimeout, ${handshakeTimeout} ms`),
+    );
+  }
+
   checkSize(bytesReceived: number): void {
     if (this.session.extended && bytesReceived > MAX_HANDSHAKE_SIZE && !this.session.opened) {
       throw new ProtocolError('The peer sent too much before it was accepted');

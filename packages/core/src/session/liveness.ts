@@ -28,7 +28,7 @@ export class Liveness {
 
   onPeerPatience(patience: number): void {
     this.beat = Math.min(this.beat, Math.max(Math.floor(patience / BEATS), MIN_BEAT));
-    this.session.wakeBy(this.nextBeat);
+    this.session.sweeper.wakeBy(this.nextBeat);
   }
 
   onBeat(now: number): void {

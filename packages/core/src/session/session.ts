@@ -1,7 +1,7 @@
 import { describe, SocketyError } from '../errors.js';
 import type { Limits } from '../limits.js';
 import { Decoder, ProtocolError } from '../protocol.js';
-import { type Arrival, UNREAD_WHILE_CLOSING } from './arrival.js';
+import type { Arrival } from './arrival.js';
 import { Calls } from './calls.js';
 import { Collectors } from './collector.js';
 import type { Departure } from './departure.js';
@@ -16,9 +16,8 @@ import { Output } from './output.js';
 import { Pinger } from './pinger.js';
 import type { Host, Link, Role } from './ports.js';
 import { sendableReason } from './reasons.js';
+import { Sweeper } from './sweeper.js';
 
-/** Looking for what has expired takes at most about a fifth of the time, however many calls there are. */
-const SWEEP_REST = 4;
 /** An extended peer keeps to its budgets, which only long heads can make weigh this much. */
 const MAX_INBOX_WEIGHT = 64 * 1024 * 1024;
 
@@ -47,17 +46,16 @@ export class Session {
   readonly flow: Flow = new Flow(this);
   readonly inbox: Inbox;
   readonly liveness: Liveness;
-  private readonly decoder: Decoder<Arrival>;
-  private wakeAt = Number.POSITIVE_INFINITY;
-  private restUntil = 0;
+  readonly sweeper: Sweeper = new Sweeper(this);
+  readonly decoder: Decoder<Arrival>;
   private readAt = -1;
   // Most connections of a server need none of these.
-  private lazyCalls: Calls | null = null;
+  lazyCalls: Calls | null = null;
   private lazyPinger: Pinger | null = null;
   private lazyCollectors: Collectors | null = null;
 
   constructor(
-    private readonly link: Link,
+    readonly link: Link,
     readonly host: Host,
     readonly limits: Limits,
     role: Role,
@@ -69,17 +67,12 @@ export class Session {
     this.decoder = new Decoder(this.inbound, limits);
     this.handshake = new Handshake(this, role, credentials);
     this.liveness = new Liveness(this);
-    this.wakeBy(Math.min(this.handshake.deadline, this.nextSweep(performance.now())));
+    this.sweeper.wakeInTime(performance.now());
   }
 
   get calls(): Calls {
     this.lazyCalls ??= new Calls();
     return this.lazyCalls;
-  }
-
-  /** The requests whose reply someone waits for. */
-  get awaitedCalls(): number {
-    return this.lazyCalls?.awaited ?? 0;
   }
 
   get pinger(): Pinger {
@@ -118,11 +111,9 @@ export class Session {
       return;
     }
     const drain = this.beginDrain(true);
-    drain.deadline = Math.min(
-      drain.deadline,
-      performance.now() + Math.min(this.limits.closeTimeout, Number.MAX_SAFE_INTEGER),
-    );
-    this.wakeBy(Math.min(drain.deadline, performance.now() + UNREAD_WHILE_CLOSING));
+    const now = performance.now();
+    drain.deadline = Math.min(drain.deadline, now + Math.min(this.limits.closeTimeout, Number.MAX_SAFE_INTEGER));
+    this.sweeper.wakeInTime(now);
   }
 
   /** Ends the session at once, and tells an extended peer why. */
@@ -187,17 +178,7 @@ export class Session {
   }
 
   wake(): void {
-    if (this.closedBy !== null) return;
-    const now = performance.now();
-    this.wakeAt = Number.POSITIVE_INFINITY;
-    if (this.handshake !== null && now >= this.handshake.deadline) this.onHandshakeTimeout();
-    if (this.drain !== null && now >= this.drain.deadline) {
-      const { closeTimeout } = this.limits;
-      this.fail(
-        new SocketyError('CONNECTION_CLOSED', `Work was still under way after closeTimeout, ${closeTimeout} ms`),
-      );
-    }
-    if (this.closedBy === null) this.sweep(now);
+    this.sweeper.sweep();
   }
 
   /** The link has ended, failed, or never came up. */
@@ -243,12 +224,6 @@ export class Session {
     return this.readAt;
   }
 
-  wakeBy(time: number): void {
-    if (time >= this.wakeAt || this.closedBy !== null) return;
-    this.wakeAt = time;
-    this.link.wakeIn(Math.max(time, this.restUntil) - performance.now());
-  }
-
   /** Pauses the socket, as a last resort: it stalls everything, but nothing else holds a base peer back. */
   regulate(): void {
     const { inbox, flow, limits } = this;
@@ -273,50 +248,6 @@ export class Session {
     }
     this.output.schedule(false);
     return this.drain;
-  }
-
-  private onHandshakeTimeout(): void {
-    this.decoder.assumeBase();
-    if (this.handshake === null) return;
-    const { handshakeTimeout } = this.limits;
-    this.fail(
-      new SocketyError('TIMEOUT', `The connection was not ready within handshakeTimeout, ${handshakeTimeout} ms`),
-    );
-  }
-
-  /** These timeouts set no alarm when they begin, so a sweep must come by before they can end. */
-  private nextSweep(now: number): number {
-    return (
-      now +
-      Math.min(
-        this.limits.replyTimeout,
-        this.limits.unreadTimeout,
-        this.drain?.ours ? UNREAD_WHILE_CLOSING : Number.POSITIVE_INFINITY,
-      )
-    );
-  }
-
-  private sweep(now: number): void {
-    const { liveness, lazyCalls: calls, inbox } = this;
-    calls?.forgetLingering();
-    if (now >= liveness.nextBeat) {
-      liveness.onBeat(now);
-      calls?.table.tidy();
-      inbox.exchanges.tidy();
-      this.onWorkDone();
-    }
-    const due = Math.min(
-      calls?.expire(now) ?? Number.POSITIVE_INFINITY,
-      inbox.expire(now),
-      this.inbound.expire(now),
-      liveness.nextBeat,
-      this.handshake?.deadline ?? Number.POSITIVE_INFINITY,
-      this.drain?.deadline ?? Number.POSITIVE_INFINITY,
-      this.nextSweep(now),
-    );
-    const after = performance.now();
-    this.restUntil = Math.floor(after + SWEEP_REST * (after - now));
-    this.wakeBy(due);
   }
 
   private end(error: SocketyError | null, handled: number): void {
