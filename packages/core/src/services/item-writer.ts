@@ -7,7 +7,7 @@ import { ignore, isPromiseLike } from '../support/deferred.js';
 import { ITEM_HEADER_SIZE } from './item-format.js';
 
 /** Items are written together at the end of a tick, or at this size so that the peer starts early. */
-const BATCH_SIZE = 32 * 1024;
+const BATCH_SIZE = 16 * 1024;
 
 type ItemIterator = AsyncIterator<unknown> | Iterator<unknown>;
 
@@ -41,7 +41,7 @@ export class ItemWriter {
     private readonly stream: Writable,
     private readonly codec: Codec<never, unknown>,
   ) {
-    stream.on('drain', () => this.room.ring()).on('close', () => this.stop());
+    stream.on('close', () => this.stop());
   }
 
   /** Resolves with whether the source was sent to its end, and rejects if it fails. The stream is left open. */
@@ -57,7 +57,8 @@ export class ItemWriter {
           return true;
         }
         this.add(encodeValue(this.codec, value));
-        if (this.stream.writableNeedDrain) await this.room.wait();
+        // A busy source would otherwise keep the session from writing, and so the peer from starting.
+        while (this.stream.writableLength >= BATCH_SIZE && !this.stopped) await this.room.wait();
       }
       return false;
     } catch (error) {
@@ -103,6 +104,6 @@ export class ItemWriter {
     }
     this.batch = [];
     this.batchSize = 0;
-    if (this.stream.writable) this.stream.write(bytes);
+    if (this.stream.writable) this.stream.write(bytes, () => this.room.ring());
   }
 }
