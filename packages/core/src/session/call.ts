@@ -85,8 +85,9 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
   ask(interest: Interest): void {
     if (interest <= this.interest) return;
     this.interest = interest;
-    if (this.intake !== Intake.Forgotten) this.relist();
-    else this.end(misuse('response() lets later replies go: call responses() before it, or in its place'));
+    if (this.first === null && this.listedAs === this) this.count(true);
+    else if (this.intake !== Intake.Forgotten) this.relist();
+    else this.end(askedTooLate());
   }
 
   /** The user wants no more replies. Those already handed over go on arriving. */
@@ -178,9 +179,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
   private relist(): void {
     const { active, session } = this;
     const { calls } = session;
-    const awaited = active && this.interest !== Interest.None;
-    if (awaited !== this.counted) calls.awaited += awaited ? 1 : -1;
-    this.counted = awaited;
+    this.count(active && this.interest !== Interest.None);
     if (this.bounds !== null) this.watchBounds(this.bounds, active);
     if (active) calls.table.add(this);
     else {
@@ -188,6 +187,11 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
       else if (this.interest === Interest.None) calls.table.weaken(this);
       session.onWorkDone();
     }
+  }
+
+  private count(awaited: boolean): void {
+    if (awaited !== this.counted) this.session.calls.awaited += awaited ? 1 : -1;
+    this.counted = awaited;
   }
 
   private watchBounds(bounds: Bounds, active: boolean): void {
@@ -249,4 +253,8 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
 
 function timeoutError(limit: string, milliseconds: number): SocketyError {
   return new SocketyError('TIMEOUT', `The request did not finish within ${limit}, ${Math.round(milliseconds)} ms`);
+}
+
+function askedTooLate(): SocketyError {
+  return misuse('response() lets later replies go: call responses() before it, or in its place');
 }

@@ -68,9 +68,8 @@ export class Departure implements Head {
 
   /** Head, payload and files are encoded, in the batch that `batch` stands for. */
   onBodyEncoded(batch: Written): void {
-    const own = this.bodyWritten;
-    if (own === null) this.bodyWritten = batch;
-    else batch.listen((error) => own.settle(error));
+    if (this.bodyWritten === null) this.bodyWritten = batch;
+    else this.bodyWritten.follow(batch);
   }
 
   /** Its head is written, and its parts follow on a channel. */

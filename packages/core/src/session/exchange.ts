@@ -103,12 +103,7 @@ export class Exchange extends Arrival implements Entry {
   fastReply(code: number): Written {
     this.concluded = true;
     this.noteReply();
-    let written: Written;
-    if (this.line === null) written = this.writeCode(code);
-    else {
-      written = new Written();
-      this.line.push(() => this.writeCode(code).listen((error) => written.settle(error)));
-    }
+    const written = this.line === null ? this.writeCode(code) : this.queueCode(this.line, code);
     if (code >= FastReply.Reject && code <= FastReply.InternalError) this.discardUnread('when its message was refused');
     return written;
   }
@@ -153,12 +148,13 @@ export class Exchange extends Arrival implements Entry {
 
   /** Keeps it findable for as long as a cancel, a deadline or a close could matter to it. */
   relist(): void {
-    const { exchanges } = this.session.inbox;
     const watched = this.watcher !== null || (this.controller !== null && !this.concluded);
-    if (this.cancelled !== null || !(this.holds > 0 || this.unanswered || watched)) {
-      exchanges.remove(this);
-      return;
-    }
+    if (this.cancelled === null && (this.holds > 0 || this.unanswered || watched)) this.list();
+    else if (this.listedAs !== null) this.session.inbox.exchanges.remove(this);
+  }
+
+  private list(): void {
+    const { exchanges } = this.session.inbox;
     exchanges.add(this);
     if (this.deadline !== null) this.session.sweeper.wakeBy(this.deadline);
     if (this.holds === 0 && this.head.payloadSize > HEAVY) exchanges.weaken(this);
@@ -171,16 +167,25 @@ export class Exchange extends Arrival implements Entry {
     this.session.onWorkDone();
   }
 
+  private queueCode(line: ReplyLine, code: number): Written {
+    const written = new Written();
+    line.push(() => written.follow(this.writeCode(code)));
+    return written;
+  }
+
   private writeCode(code: number): Written {
     const { output } = this.session;
-    if (!this.head.expectsReply || this.obstacle !== null) {
-      const outcome = new Written();
-      outcome.settle(this.head.expectsReply ? this.obstacle : null);
-      return outcome;
-    }
+    if (!this.head.expectsReply || this.obstacle !== null)
+      return settled(this.head.expectsReply ? this.obstacle : null);
     output.fastReply(this.id, code);
     const { written } = output;
     output.commit();
     return written;
   }
+}
+
+function settled(error: SocketyError | null): Written {
+  const written = new Written();
+  written.settle(error);
+  return written;
 }

@@ -1,8 +1,9 @@
 import { BYTE_BUDGET, EARLY_BYTES, MESSAGE_BUDGET, ProtocolError } from '../protocol.js';
 import type { Session } from './session.js';
 
-// Budget goes back in batches, each a small share of the whole.
-const RETURN_BYTES = 512 * 1024;
+// Budget goes back in batches: of bytes, this share of what is not held.
+const RETURN_SHARE = 1 / 4;
+const MIN_RETURN_BYTES = 64 * 1024;
 const RETURN_MESSAGES = 1024;
 
 const FIRST_WINDOW = 1024 * 1024;
@@ -49,7 +50,7 @@ export class Flow {
     this.held -= size;
     if (this.session.extended) {
       this.owedBytes += size;
-      if (this.owedBytes >= RETURN_BYTES) this.returnBudget();
+      if (this.owedBytes >= Math.max(RETURN_SHARE * (BYTE_BUDGET - this.held), MIN_RETURN_BYTES)) this.returnBudget();
     } else this.session.regulate();
   }
 

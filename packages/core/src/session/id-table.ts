@@ -62,8 +62,10 @@ export class IdTable<Item extends Entry> {
   }
 
   remove(item: Item): void {
-    const node = item.listedAs;
-    if (node === null) return;
+    if (item.listedAs !== null) this.delist(item, item.listedAs);
+  }
+
+  private delist(item: Item, node: Node): void {
     item.listedAs = null;
     this.unlink(node);
     if (node !== item) collected.unregister(node);
@@ -121,7 +123,7 @@ export class IdTable<Item extends Entry> {
   }
 
   private bucketOf({ a, b, c, d }: Uuid): number {
-    const hash = Math.imul(a, A) + Math.imul(b, B) + Math.imul(c, C) + Math.imul(d, D);
+    const hash = (Math.imul(a, A) + Math.imul(b, B) + Math.imul(c, C) + Math.imul(d, D)) | 0;
     return hash >>> (Math.clz32(this.buckets.length) + 1);
   }
 

@@ -67,7 +67,10 @@ export class Inbox {
   }
 
   resume(): void {
-    if (this.delivering || this.next === undefined || !this.canDeliver()) return;
+    if (this.next !== undefined && !this.delivering && this.canDeliver()) this.deliverWaiting();
+  }
+
+  private deliverWaiting(): void {
     this.delivering = true;
     for (let exchange: Exchange | undefined = this.next; exchange && this.canDeliver(); exchange = this.next) {
       const next = exchange;

@@ -23,6 +23,11 @@ export class Latch<Failure> {
     else this.listeners.push(listener);
   }
 
+  /** Settles as `other` does. */
+  follow(other: Latch<Failure>): void {
+    other.listen((error) => this.settle(error));
+  }
+
   settle(error: Failure | null): void {
     if (this.settled) return;
     this.settled = true;

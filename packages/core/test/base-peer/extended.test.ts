@@ -98,7 +98,7 @@ describe('as a receiver, the library', () => {
     peer.send(wire.repeat(BYTE_BUDGET / EARLY, (number) => wire.join(wire.channel(number), ...ending)));
     await roundTrip(peer);
     const returned = peer.extensionsOf('budget').reduce((sum, fields) => sum + fields.readUInt32LE(0), 0);
-    expect(returned).toBeGreaterThan(BYTE_BUDGET - 512 * 1024);
+    expect(returned).toBeGreaterThan(0.75 * BYTE_BUDGET);
     expect(returned).toBeLessThanOrEqual(BYTE_BUDGET);
   });
 
