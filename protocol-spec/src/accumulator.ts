@@ -16,7 +16,7 @@ export class Accumulator {
       this.bytes.copy(grown, 0, 0, this.length);
       this.bytes = grown;
     }
-    source.copy(this.bytes, this.length, start, end);
+    this.bytes.set(end - start === source.length ? source : source.subarray(start, end), this.length);
     this.length = length;
   }
 

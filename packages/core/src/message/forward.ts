@@ -66,13 +66,14 @@ class Relay implements ExchangeWatcher {
     const { message } = this;
     message.arrival.watch(this);
     try {
-      for await (const reply of this.request.responses()) {
-        if (typeof reply === 'number') message.arrival.fastReply(reply);
-        else {
-          const backpressure = this.respond(reply);
-          if (backpressure !== null) await backpressure.catch(ignore);
-        }
+      // Not `for await`, whose end would cost two more promises after a fast reply.
+      const replies = this.request.responses();
+      let next = await replies.next();
+      for (; !next.done && typeof next.value !== 'number'; next = await replies.next()) {
+        const backpressure = this.respond(next.value);
+        if (backpressure !== null) await backpressure.catch(ignore);
       }
+      if (!next.done) message.arrival.fastReply(next.value as number);
     } catch (error) {
       this.fail(error as SocketyError);
     }
@@ -97,7 +98,7 @@ class Relay implements ExchangeWatcher {
     // Asks the caller to say when it takes no more replies, which nothing else would tell a relay.
     const reply = new Reply(exchange, passOn('response', response), true);
     if (arrival.metadata !== null) reply.annotations = annotationsOf({ hints: arrival.metadata });
-    pipeStream(response, new Sent(reply).stream);
+    if (reply.hasStream) pipeStream(response, new Sent(reply).stream);
     exchange.respond(reply);
     if (first) this.onAnswered();
     if (arrival.openParts === 0) return first ? null : reply.written.promise;

@@ -14,24 +14,26 @@ interface Match {
 
 /** Segments between slashes, of which those like `:id` match any text that is not empty. */
 export class Pattern {
-  private readonly segments: string[];
+  private readonly segments: { readonly text: string; readonly parameter: string | null }[];
 
   constructor(name: string) {
-    this.segments = name.split('/');
+    this.segments = name.split('/').map((text) => ({ text, parameter: isParameter(text) ? text.slice(1) : null }));
   }
 
   /** Matches the first segments of an action. */
   match(action: string, inherited: Params): Match | null {
-    let params = inherited;
+    let params: Record<string, string> | null = null;
     let at = 0;
-    for (const segment of this.segments) {
+    for (const { text, parameter } of this.segments) {
       if (at > action.length) return null;
       const slash = action.indexOf('/', at);
       const end = slash < 0 ? action.length : slash;
-      if (isParameter(segment) && end > at) params = { ...params, [segment.slice(1)]: action.slice(at, end) };
-      else if (end - at !== segment.length || !action.startsWith(segment, at)) return null;
+      if (parameter !== null && end > at) {
+        params ??= { ...inherited };
+        params[parameter] = action.slice(at, end);
+      } else if (end - at !== text.length || !action.startsWith(text, at)) return null;
       at = end + 1;
     }
-    return { params, rest: at > action.length ? null : action.slice(at) };
+    return { params: params ?? inherited, rest: at > action.length ? null : action.slice(at) };
   }
 }

@@ -2,10 +2,10 @@ import { Accumulator } from '../protocol.js';
 import { Queue } from './queue.js';
 
 /** A shorter chunk is copied: as a view it would keep a whole read buffer alive. */
-const SMALL = 4 * 1024;
+export const SMALL_CHUNK = 4 * 1024;
 const MAX_JOINED = 64 * 1024;
 
-/** Holds received bytes in memory that is proportional to their number, however finely they were cut. */
+/** Holds bytes in memory that is proportional to their number, however finely they were cut. */
 export class ChunkBuffer {
   size = 0;
   private readonly chunks = new Queue<Buffer>();
@@ -13,7 +13,7 @@ export class ChunkBuffer {
 
   push(bytes: Buffer): void {
     this.size += bytes.length;
-    if (bytes.length >= SMALL) {
+    if (bytes.length >= SMALL_CHUNK) {
       this.sealTail();
       this.chunks.push(bytes);
       return;
