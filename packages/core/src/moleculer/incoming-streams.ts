@@ -13,11 +13,6 @@ interface Inflow {
   last: Packet | null;
 }
 
-/** A sender that abandons a stream sends no last packet, and only that makes Moleculer, and us, let go of it. */
-function lastOfAbandoned({ type, payload }: Packet): Packet {
-  return { type, payload: { ...payload, meta: {}, stream: false, [chunkField(type)]: null } };
-}
-
 /** @internal Turns the streams that `OutgoingStreams` sends back into packets, as fast as the program reads. */
 export class IncomingStreams {
   private readonly open = new Map<string, Inflow>();
@@ -36,7 +31,6 @@ export class IncomingStreams {
     source.on('data', (chunk: Buffer) => this.onChunk(inflow, chunk));
     finished(source, (error) => {
       if (error) failSink(inflow.sink, error);
-      if (error instanceof SocketyError && error.code === 'CANCELLED') inflow.last ??= lastOfAbandoned(first);
       inflow.ended = true;
       this.finish(inflow);
     });

@@ -1,7 +1,18 @@
 import type { Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Connection, Draft } from '../index.js';
+import { ignore } from '../support/deferred.js';
 import { chunkField, type Packet, streamKey } from './transit.js';
+
+/** What it takes to end a stream in Moleculer's place. */
+interface Ending {
+  readonly connection: Connection;
+  readonly last: Packet;
+}
+
+function lastPacketOf({ type, target, payload }: Packet): Packet {
+  return { type, target, payload: { ...payload, meta: {}, seq: 1, stream: false, [chunkField(type)]: null } };
+}
 
 /**
  * @internal The byte streams that this node is sending.
@@ -11,13 +22,15 @@ import { chunkField, type Packet, streamKey } from './transit.js';
 export class OutgoingStreams {
   private readonly open = new Map<string, Writable>();
   /** Of a source that is destroyed without an error, the only sign is that Moleculer lets go of its first payload. */
-  private readonly abandoned = new FinalizationRegistry<string>((key) => this.take(key)?.destroy());
+  private readonly abandoned = new FinalizationRegistry<Ending>((ending) => this.abandon(ending));
+
+  constructor(private readonly post: (packet: Packet) => Promise<void>) {}
 
   /** `data` is the packet, serialized. */
   begin(connection: Connection, first: Packet, data: Buffer): Promise<void> {
     const request = connection.send(Draft.for(first.type).data(data).stream()());
     this.open.set(streamKey(first), request.stream);
-    this.abandoned.register(first.payload, streamKey(first), request.stream);
+    this.abandoned.register(first.payload, { connection, last: lastPacketOf(first) }, request.stream);
     return request.sent();
   }
 
@@ -34,6 +47,12 @@ export class OutgoingStreams {
 
   end(last: Packet): void {
     this.take(streamKey(last))?.end();
+  }
+
+  /** Only a last packet makes the other node let go of a stream, even of one that has failed. */
+  private abandon({ connection, last }: Ending): void {
+    this.take(streamKey(last))?.destroy();
+    if (connection.state === 'open') this.post(last).catch(ignore);
   }
 
   private take(key: string): Writable | undefined {

@@ -50,7 +50,7 @@ export class SocketyTransporter extends Transporters.Base {
   declare messageHandler: (type: string, packet: Packet) => Promise<unknown>;
 
   private readonly addresses: Addresses;
-  private readonly outgoing = new OutgoingStreams();
+  private readonly outgoing = new OutgoingStreams((packet) => this.post(packet));
   /** By the bytes of their first packet. */
   private readonly arrivingStreams = new WeakMap<Buffer, Readable>();
   private incoming: IncomingStreams | null = null;

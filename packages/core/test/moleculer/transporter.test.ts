@@ -69,10 +69,15 @@ describe('two nodes', () => {
     expect(server.sizes).toEqual(sizes);
   });
 
-  test('a source that is destroyed with no error leaves nothing behind at its reader', async () => {
+  test.each([
+    ['waits', false],
+    ['has given up', true],
+  ])('a source that is destroyed with no error leaves nothing at a reader that %s', async (_name, givesUp) => {
     await (async () => {
       const stream = new PassThrough();
       await client.call('server.keep', stream);
+      if (givesUp) server.streams.at(-1)?.destroy();
+      for (let i = 0; i < 3; i++) await client.call('server.echo');
       stream.destroy();
     })();
     const kept = server.streams.pop();
