@@ -62,6 +62,11 @@ export function misuse(message: string, cause?: unknown): SocketyError {
   return new SocketyError('MISUSE', message, { cause, maybeHandled: false });
 }
 
+/** @internal Node's own method of that name would call it, and here it would wait for ever. */
+export function refuseCallback(given: readonly unknown[], method: string, instead: string): void {
+  if (given.some((value) => typeof value === 'function')) throw misuse(`${method}() takes no callback: ${instead}`);
+}
+
 /** @internal The same failure, for a request that never reached a handler. */
 export function unhandled(error: SocketyError): SocketyError {
   if (!error.maybeHandled || error instanceof RemoteError) return error;

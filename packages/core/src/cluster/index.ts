@@ -1,6 +1,6 @@
 import nodeCluster from 'node:cluster';
 import { availableParallelism } from 'node:os';
-import { SocketyError } from '../index.js';
+import { misuse } from '../errors.js';
 import { Cluster, type ClusterOptions } from './cluster.js';
 import { type Closable, STOP_SIGNALS, work } from './worker.js';
 
@@ -48,8 +48,4 @@ function closeOnSignal(cluster: Cluster): void {
   cluster.once('close', () => {
     for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
   });
-}
-
-function misuse(message: string): SocketyError {
-  return new SocketyError('MISUSE', message, { maybeHandled: false });
 }

@@ -1,4 +1,5 @@
-import { type Codec, msgpackCodec, SocketyError } from '../index.js';
+import { misuse } from '../errors.js';
+import { type Codec, msgpackCodec } from '../index.js';
 
 export interface GatewayOptions {
   /** The actions to expose. In a pattern, `*` stands for any text: `orders/*`. */
@@ -19,10 +20,6 @@ export interface GatewayOptions {
 
 export type Settings = Required<Omit<GatewayOptions, 'timeout'>> & Pick<GatewayOptions, 'timeout'>;
 
-function misuse(message: string): SocketyError {
-  return new SocketyError('MISUSE', `The gateway's option ${message}`, { maybeHandled: false });
-}
-
 export function resolveOptions(options: GatewayOptions): Settings {
   const {
     allow,
@@ -35,11 +32,11 @@ export function resolveOptions(options: GatewayOptions): Settings {
   } = { ...options };
   for (const [name, list] of Object.entries({ allow, headers })) {
     if (!Array.isArray(list) || !list.every((entry) => typeof entry === 'string'))
-      throw misuse(`${name} must be an array of strings`);
+      throw misuse(`The gateway's option ${name} must be an array of strings`);
   }
   for (const [name, limit] of Object.entries({ maxBodySize, maxUploadSize, timeout })) {
     if (limit !== undefined && !(typeof limit === 'number' && limit >= 0))
-      throw misuse(`${name} must be a number from 0 to Infinity, not ${String(limit)}`);
+      throw misuse(`The gateway's option ${name} must be a number from 0 to Infinity, not ${String(limit)}`);
   }
   const lowerCase = headers.map((name) => name.toLowerCase());
   return { allow, headers: lowerCase, maxBodySize, maxUploadSize, timeout, codec, onError };

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { inspect } from 'node:util';
 import { diagnostics } from '../diagnostics.js';
-import { SocketyError, unhandled } from '../errors.js';
+import { refuseCallback, SocketyError, unhandled } from '../errors.js';
 import type { Limits } from '../limits.js';
 import { Uuid } from '../protocol.js';
 import type { Call } from '../session/call.js';
@@ -172,7 +172,9 @@ export class Connection extends EventEmitter<ConnectionEvents> implements Sender
   }
 
   /** Lets the work under way finish, for up to `closeTimeout`, and then closes. It never rejects. */
-  close(): Promise<void> {
+  close(): Promise<void>;
+  close(...given: unknown[]): Promise<void> {
+    refuseCallback(given, 'close', 'await it');
     this.whenClosed ??= new Deferred();
     if (this.socketClosed) this.whenClosed.resolve();
     this.session.close();

@@ -1,11 +1,5 @@
-import {
-  type Address,
-  formatAddress,
-  type PoolOptions,
-  parseAddress,
-  type SecureServerOptions,
-  SocketyError,
-} from '../index.js';
+import { misuse } from '../errors.js';
+import { type Address, formatAddress, type PoolOptions, parseAddress, type SecureServerOptions } from '../index.js';
 
 interface OwnOptions {
   /** Where to listen, such as `tls://0.0.0.0:7000`. Without it, the node reaches only those that listen. */
@@ -42,8 +36,4 @@ export function resolveAddresses(options: TransporterOptions): Addresses {
     seeds: seeds.map((seed) => formatAddress(parseAddress(seed))),
     protocols,
   };
-}
-
-function misuse(message: string): SocketyError {
-  return new SocketyError('MISUSE', message, { maybeHandled: false });
 }

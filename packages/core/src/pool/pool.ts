@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { type ErrorCode, misuse, SocketyError, unhandled } from '../errors.js';
+import { type ErrorCode, misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
 import type { Connection } from '../message/connection.js';
 import { emitSafely, reportError } from '../message/emitter.js';
 import type { Message } from '../message/message.js';
@@ -124,7 +124,9 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
    * Lets the work under way finish, for up to `closeTimeout`, and then closes. It never rejects.
    * Messages that wait for a peer are sent if a connection that is already being made comes up.
    */
-  close(): Promise<void> {
+  close(): Promise<void>;
+  close(...given: unknown[]): Promise<void> {
+    refuseCallback(given, 'close', 'await it');
     if (this.balancer.refusal === null) {
       const { closeTimeout } = this.balancer.settings;
       const message = `Work was still under way after closeTimeout, ${closeTimeout} ms`;

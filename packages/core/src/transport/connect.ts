@@ -1,12 +1,12 @@
 import net from 'node:net';
 import tls from 'node:tls';
-import { misuse } from '../errors.js';
+import { misuse, refuseCallback } from '../errors.js';
 import { resolveLimits } from '../limits.js';
 import { encodeWith, msgpackCodec } from '../message/codec.js';
 import { Connection, type ConnectionOptions } from '../message/connection.js';
 import { EMPTY } from '../protocol.js';
 import { detached } from '../support/detached.js';
-import { checkPems, refuseAddress, refuseCallback, refuseTls } from './slips.js';
+import { checkPems, refuseAddress, refuseTls } from './slips.js';
 import { SocketLink } from './socket-link.js';
 import { checkSocketPath, isPath } from './unix-socket.js';
 

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
-import { misuse, SocketyError } from '../errors.js';
+import { misuse, refuseCallback, SocketyError } from '../errors.js';
 import { checkLimit, DEFAULT_MAX_HANDSHAKES, resolveLimits } from '../limits.js';
 import { Connection, type ConnectionOptions, type ConnectionStats, type Setup } from '../message/connection.js';
 import { emitSafely, reportError } from '../message/emitter.js';
@@ -15,7 +15,7 @@ import { ignore } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
 import { broadcast } from './broadcast.js';
 import { type ListenOptions, listen } from './listen.js';
-import { checkPems, refuseAddress, refuseCallback } from './slips.js';
+import { checkPems, refuseAddress } from './slips.js';
 import { socketFailure } from './socket-failure.js';
 import { SocketLink } from './socket-link.js';
 import { isPath } from './unix-socket.js';

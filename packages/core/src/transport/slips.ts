@@ -28,10 +28,6 @@ export function checkPems({ ca, cert, key }: SecureContextOptions): void {
   }
 }
 
-export function refuseCallback(given: readonly unknown[], method: string, instead: string): void {
-  if (given.some((value) => typeof value === 'function')) throw misuse(`${method}() takes no callback: ${instead}`);
-}
-
 /** A string that is not a port names a socket file, which an address or a host is not meant to. */
 export function refuseAddress(path: string, next: unknown, method: 'listen' | 'connect'): void {
   if (typeof next === 'number') throw misuse(`The port comes first: write ${method}(port, host)`);

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   connect,
+  createPool,
   createSecureServer,
   createServer,
   MessageHandler,
@@ -56,6 +57,14 @@ test.each<[string, () => unknown]>([
   ['createPool()', () => connect(0, HOST, { credentials: () => 'token' })],
 ])('MISUSE says: %s (%#)', async (text, slip) => {
   await expect(async () => slip()).rejects.toMatchObject({ code: 'MISUSE', message: expect.stringContaining(text) });
+});
+
+test('close() of a connection or a pool takes no callback either', async () => {
+  const { port } = await serve(handler);
+  const pool = createPool([`tcp://${HOST}:${port}`]);
+  onTestFinished(() => pool.destroy());
+  for (const sender of [dial(port), pool])
+    expect(() => Reflect.apply(sender.close, sender, [callback])).toThrow('no callback');
 });
 
 test('the form that those errors advise works', async () => {
