@@ -35,7 +35,8 @@ export class Calls {
 
   /** The peer handled no head from number `handled` on. */
   close(error: SocketyError, handled: number): void {
-    this.forgetLingering();
+    // Not forgotten: the code that awaited their first reply may not have had its turn to ask for the rest.
+    this.lingering = null;
     const neverHandled = unhandled(error);
     // In the order sent, which a pool then keeps when it sends them again. Those not yet sent are the outbound's.
     const started = this.table.items().filter((call) => call.number >= 0);

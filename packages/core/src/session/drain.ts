@@ -1,4 +1,5 @@
 import { SocketyError } from '../errors.js';
+import type { Latch } from '../support/latch.js';
 import type { Session } from './session.js';
 
 /** A graceful close under way. Extended peers end it once each has said Done; toward a base peer it is our call. */
@@ -9,6 +10,8 @@ export class Drain {
   peerDone = false;
   private announced = false;
   private done = false;
+  /** The answer to a ping that followed our last message. */
+  private receipt: Latch<SocketyError> | null = null;
 
   constructor(
     private readonly session: Session,
@@ -25,6 +28,11 @@ export class Drain {
     return this.done && this.peerDone;
   }
 
+  /** Whether all our messages have left, but the peer may not have read them. */
+  get unconfirmed(): boolean {
+    return this.receipt?.settled === false;
+  }
+
   /** Says what is due, and returns true when the connection has nothing more to carry. */
   advance(): boolean {
     const { extended, output } = this.session;
@@ -34,10 +42,20 @@ export class Drain {
     }
     if (!this.done && this.quiet) {
       if (!extended) return this.deadline < Number.POSITIVE_INFINITY;
+      if (!this.confirm()) return false;
       this.done = true;
       output.extension({ kind: 'done' });
     }
     return this.agreed;
+  }
+
+  /** The peer's Done may cross our messages, and closing under a peer that is far behind would reset them away. */
+  private confirm(): boolean {
+    const { session } = this;
+    if (session.outbound.messagesSent === 0) return true;
+    // A ping that is already under way may be older than the last message.
+    if (session.pinger.idle) this.receipt ??= session.pinger.ping();
+    return this.receipt?.settled === true;
   }
 
   private get quiet(): boolean {

@@ -12,6 +12,10 @@ export class Pinger {
 
   constructor(private readonly output: Output) {}
 
+  get idle(): boolean {
+    return this.answer === null;
+  }
+
   ping(): Latch<SocketyError> {
     if (this.answer !== null) return this.answer;
     const answer = new Latch<SocketyError>();

@@ -238,7 +238,8 @@ export class Session {
   /** A peer that simply leaves, with nothing under way, has done no harm. */
   private isOrderly({ code, cause }: SocketyError): boolean {
     const left = code === 'CONNECTION_CLOSED' && cause === undefined;
-    return left && this.opened && !this.busy && !this.decoder.midPacket && !this.inbox.owesReplies;
+    const unsure = this.decoder.midPacket || this.drain?.unconfirmed === true;
+    return left && this.opened && !unsure && !this.busy && !this.inbox.owesReplies;
   }
 
   private beginDrain(ours: boolean): Drain {

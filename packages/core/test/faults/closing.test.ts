@@ -192,3 +192,33 @@ test('close() while connecting, connected or twice resolves, and the process exi
     console.log('done');`);
   expect([await program.exited, program.output]).toEqual([0, { stdout: 'done\n', stderr: '' }]);
 });
+
+describe('a receiver that closes while it is far behind', () => {
+  /** Passes 8 MB to a server that calls close() at the first message, and then stalls for longer than a socket lingers. */
+  async function passToStalling(closeTimeout: number) {
+    const server = startScript(`
+      import { createServer, MessageHandler } from 'sockety';
+      let count = 0;
+      const server = createServer({ closeTimeout: ${closeTimeout} }, new MessageHandler().action('test', () => {
+        if (++count === 1) server.close().then(() => console.log(count));
+        if (count % 1000 === 0) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 700);
+      }));
+      await server.listen(0, '127.0.0.1');
+      console.log(server.address().port);
+    `);
+    const client = dial(Number(await server.nextLine()));
+    const message = drafts.data({ data: noise(1000) });
+    for (let i = 0; i < 8000; i++) void client.pass(message);
+    return { error: await closed(client), handled: Number(await server.nextLine()) };
+  }
+
+  test('still gets every one-way message', async () => {
+    expect(await passToStalling(60_000)).toEqual({ error: undefined, handled: 8000 });
+  });
+
+  test('does not let its sender take a close that lost messages for an orderly one', async () => {
+    const { error, handled } = await passToStalling(100);
+    expect(handled).toBeLessThan(8000);
+    expect(error?.code).toBe('CONNECTION_CLOSED');
+  });
+});

@@ -344,3 +344,12 @@ test('invoke() tells the kinds of reply apart', async () => {
   expect(raw.kind === 'parts' && String(await gather(raw.response.stream as never))).toBe('raw');
   await eventually(() => expect(client.pendingRequests).toBe(0));
 });
+
+test.each(['client', 'server'] as const)('a graceful close by the %s lets a short stream finish', async (end) => {
+  const ends = await pair(
+    new MessageHandler().service(Streams, { down: () => [1, 2, 3], up: gather, both: (items) => items }),
+  );
+  const items = gather(createClient(Streams, ends.client).down(3));
+  await ends[end].close();
+  expect(await items).toEqual([1, 2, 3]);
+});
