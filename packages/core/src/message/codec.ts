@@ -28,8 +28,9 @@ export function encodeWith<Value>(codec: Pick<Codec<Value>, 'encode'>, value: Va
   } catch (cause) {
     throw misuse(`The value cannot be encoded: ${describe(cause)}`, cause);
   }
-  if (bytes instanceof Uint8Array) return bytes;
-  throw misuse("A codec's encode() must return a Buffer or a Uint8Array");
+  if (!(bytes instanceof Uint8Array)) throw misuse("A codec's encode() must return a Buffer or a Uint8Array");
+  // Another codec may write its next value over this one, which can still be waiting to leave.
+  return codec === msgpackCodec || codec === jsonCodec ? bytes : Buffer.from(bytes);
 }
 
 /** @internal */

@@ -8,6 +8,8 @@ export type Data = Uint8Array | string | FileTransfer;
 
 export type Kind = 'message' | 'response';
 
+const copyOf = (body: Body): Body => (typeof body === 'function' ? body : Buffer.from(body));
+
 /** A message or response, ready to be sent any number of times. Make one by calling a draft. */
 export class Outgoing<K extends Kind = 'message', HasStream extends boolean = boolean> {
   readonly kind: K;
@@ -46,6 +48,13 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
   /** @internal It will not be sent after all. */
   close(error: SocketyError): void {
     closeBodies(this, error);
+  }
+
+  /** @internal The same, with bytes of its own. */
+  copy(): Outgoing<K, HasStream> {
+    const data = { body: copyOf(this.payload), size: this.payloadSize, repeatable: this.payloadRepeatable };
+    const files = this.files.map((file) => ({ ...file, body: copyOf(file.body) }));
+    return new Outgoing(this.kind, this.action, this.actionSize, data, files, this.hasStream);
   }
 
   /** Whether sending it again sends the same: not so with a stream, or a part from `FileTransfer.stream`. */

@@ -7,7 +7,7 @@ import { ChunkBuffer, SMALL_CHUNK } from '../support/chunk-buffer.js';
 export type Callback = (error?: Error | null) => void;
 
 /** Small writes are copied together and accepted at once, until this much of them waits. */
-const MAX_COPIED = 256 * 1024;
+const MAX_GATHERED = 256 * 1024;
 
 /** Hands what a Writable is given to a transfer. */
 export class WriterSource implements Source {
@@ -30,7 +30,7 @@ export class WriterSource implements Source {
 
   accept(callback: Callback): void {
     this.changed.ring();
-    if (this.last || this.borrowed || this.chunks.size >= MAX_COPIED) this.waiting = callback;
+    if (this.last || this.borrowed || this.chunks.size >= MAX_GATHERED) this.waiting = callback;
     else callback();
   }
 

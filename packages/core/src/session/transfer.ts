@@ -3,6 +3,7 @@ import { EARLY_BYTES, EMPTY, Part, partName } from '../protocol.js';
 import { Queue } from '../support/queue.js';
 import type { Body, Piece, Source } from './content.js';
 import type { Departure } from './departure.js';
+import type { Written } from './output.js';
 import { sendableReason } from './reasons.js';
 import type { Scheduler } from './scheduler.js';
 
@@ -71,6 +72,8 @@ export class Transfer {
   /** Unfinished parts, less the stream. */
   private openBodies: number;
   private streamOpen: boolean;
+  /** Why one of those parts was not sent whole. */
+  private discarded: SocketyError | null = null;
 
   constructor(
     private readonly scheduler: Scheduler,
@@ -122,7 +125,7 @@ export class Transfer {
     const error = new SocketyError('DISCARDED', `The peer discarded ${partName(index)} before it was sent whole`);
     departure.session.output.switchTo(this.channel);
     departure.session.output.extension({ kind: 'cut', part: index });
-    if (index !== Part.Stream) departure.written.settle(error);
+    if (index !== Part.Stream) this.discarded ??= error;
     this.awaitingBudget.delete(part);
     this.scheduler.wake(this);
     this.endPart(part, error);
@@ -235,11 +238,18 @@ export class Transfer {
     part.status = Status.Ended;
     part.chunk = EMPTY;
     if (part.index === Part.Stream) this.streamOpen = false;
-    else if (--this.openBodies === 0) departure.onBodyEncoded(written);
+    else if (--this.openBodies === 0) this.onBodiesEncoded(written);
     if (this.openBodies === 0 && !this.streamOpen) {
       this.scheduler.remove(this, true);
       departure.onFinished(written);
     }
     part.source?.close(error);
+  }
+
+  /** Even bad news waits for the batch: the sender takes it as leave to reuse the buffers of the other parts. */
+  private onBodiesEncoded(batch: Written): void {
+    const { departure, discarded } = this;
+    if (discarded === null) departure.onBodyEncoded(batch);
+    else batch.listen((error) => departure.written.settle(error ?? discarded));
   }
 }

@@ -167,7 +167,8 @@ export class Server extends EventEmitter<ServerEvents> {
     const clients = [...this.open].filter(
       (client) => client.state === 'open' && (filter === undefined || filter(client)),
     );
-    return broadcast(clients, outgoing);
+    // It resolves before a slow client has the bytes, so the caller could not know when to reuse them.
+    return broadcast(clients, outgoing.copy());
   }
 
   /** Replaces the certificate for new connections. Those that are open go on. */

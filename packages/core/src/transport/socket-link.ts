@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { markAsUntransferable } from 'node:worker_threads';
 import { SocketyError } from '../errors.js';
 import type { Connection, Transport } from '../message/connection.js';
 import type { Peer } from '../message/peer.js';
@@ -12,6 +13,8 @@ type LinkedSocket = Socket & { [LINK]: SocketLink };
 
 // Shared by all sockets, since closures would be a large part of what an idle connection holds.
 function onData(this: LinkedSocket, chunk: Buffer): void {
+  // Payloads are views of it, and transferring one to a worker would empty the others.
+  markAsUntransferable(chunk.buffer);
   this[LINK].connection.session.receive(chunk);
 }
 function onError(this: LinkedSocket, cause: Error): void {
