@@ -82,7 +82,7 @@ export class Message extends Incoming {
     options?: MetadataOptions,
   ): Sending<HasStream>;
   respond(response: unknown, second?: boolean | MetadataOptions, third?: MetadataOptions): Sending {
-    const reply = new Reply(this.arrival, checkResponse(response, second === true), false);
+    const reply = new Reply(this.arrival, checkResponse(response, second === true), this.arrival.signalled);
     const options = typeof second === 'object' ? second : third;
     if (options !== undefined) reply.annotations = annotationsOf(options);
     const sending = new Sent(reply);

@@ -1,4 +1,4 @@
-import { misuse, SocketyError } from '../errors.js';
+import { SocketyError } from '../errors.js';
 import type { Uuid } from '../protocol.js';
 import type { AbortWatcher } from '../support/abort-watch.js';
 import type { Arrival, ArrivalOwner } from './arrival.js';
@@ -28,14 +28,14 @@ export const enum Interest {
 /** Whether more replies are taken. */
 const enum Intake {
   Open,
-  /** Open, and a relay has asked to be told when that ends. */
-  Relayed,
+  /** Open, and the peer has asked to be told when that ends. */
+  Watched,
   /** Only the first was asked for, though the peer may send more. */
   Forgotten,
   Closed,
 }
 
-/** How long a relay waits to hear that an answered call is over, if no further read comes to end it. */
+/** How long the peer waits to hear that an answered call is over, if no further read comes to end it. */
 const RELEASE_DELAY = 50;
 
 /** A sent message that has a reply, a timeout or a signal to look after. */
@@ -60,7 +60,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
   }
 
   get listening(): boolean {
-    return this.intake <= Intake.Relayed;
+    return this.intake <= Intake.Watched;
   }
 
   /** Whether the exchange is under way, as opposed to merely open to late replies. */
@@ -212,7 +212,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
     this.caller?.onChange();
   }
 
-  /** Notes what a response leaves to do: parts to wait for, or a relay to release. */
+  /** Notes what a response leaves to do: parts to wait for, or a peer to release. */
   private follow(response: Arrival): void {
     if (response.openParts > 0) {
       response.owner = this;
@@ -220,7 +220,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
       this.arriving.add(response);
     }
     if (!response.head.expectsReply || !this.session.extended) return;
-    this.intake = Intake.Relayed;
+    this.intake = Intake.Watched;
     if (this.interest === Interest.First) this.session.sweeper.wakeBy(this.session.readTime() + RELEASE_DELAY);
   }
 
@@ -233,7 +233,7 @@ export class Call extends Departure implements Entry, ArrivalOwner, AbortWatcher
   }
 
   private stopIntake(next: Intake): void {
-    if (this.intake === Intake.Relayed) this.session.output.control({ kind: 'release', id: this.id });
+    if (this.intake === Intake.Watched) this.session.output.control({ kind: 'release', id: this.id });
     this.intake = next;
   }
 
@@ -256,5 +256,6 @@ function timeoutError(limit: string, milliseconds: number): SocketyError {
 }
 
 function askedTooLate(): SocketyError {
-  return misuse('response() lets later replies go: call responses() before it, or in its place');
+  // Unlike other misuse, this is of a request that was handled.
+  return new SocketyError('MISUSE', 'response() lets later replies go: call responses() before it, or in its place');
 }

@@ -11,6 +11,9 @@ import type { Session } from './session.js';
 /** An unanswered message with a larger payload is held weakly at once. */
 const HEAVY = 64 * 1024;
 
+/** On a signal: its exchange, which has to live as long as the program holds the signal. */
+const EXCHANGE = Symbol('exchange');
+
 /** Hears what `signal` would say, for far less than a signal costs, and also of a caller that has had enough. */
 export interface ExchangeWatcher {
   onCancel(reason: SocketyError): void;
@@ -33,6 +36,8 @@ export class Exchange extends Arrival implements Entry {
   private holds = 1;
   watcher: ExchangeWatcher | null = null;
   private controller: AbortController | null = null;
+  /** Its caller has said that it takes no more replies. */
+  private released = false;
   private line: ReplyLine | null = null;
 
   constructor(
@@ -64,11 +69,23 @@ export class Exchange extends Arrival implements Entry {
   get signal(): AbortSignal {
     if (this.controller === null) {
       this.controller = new AbortController();
+      Object.assign(this.controller.signal, { [EXCHANGE]: this });
       const reason = this.cancelled ?? this.session.error;
       if (reason !== null) this.controller.abort(reason);
       this.relist();
     }
     return this.controller.signal;
+  }
+
+  /** Whether its signal has been taken, and a caller that still listens could make it abort. */
+  get signalled(): boolean {
+    return this.controller !== null && this.head.expectsReply && !this.concluded && !this.released;
+  }
+
+  onRelease(): void {
+    this.released = true;
+    this.relist();
+    this.watcher?.onRelease();
   }
 
   watch(watcher: ExchangeWatcher | null): void {
@@ -151,6 +168,13 @@ export class Exchange extends Arrival implements Entry {
     const watched = this.watcher !== null || (this.controller !== null && !this.concluded);
     if (this.cancelled === null && (this.holds > 0 || this.unanswered || watched)) this.list();
     else if (this.listedAs !== null) this.session.inbox.exchanges.remove(this);
+    if (this.controller !== null && this.holds === 0) this.keepForListeners(this.controller.signal);
+  }
+
+  private keepForListeners(signal: AbortSignal): void {
+    const { awaitedSignals } = this.session.inbox;
+    if (this.signalled && this.cancelled === null) awaitedSignals.keep(this, signal);
+    else awaitedSignals.drop(this);
   }
 
   private list(): void {

@@ -105,7 +105,7 @@ export class Inbound implements FrameSink<Arrival> {
         this.cancel(packet.id, packet.timedOut);
         break;
       case 'release':
-        session.inbox.exchanges.find(packet.id)?.watcher?.onRelease();
+        session.inbox.exchanges.find(packet.id)?.onRelease();
         break;
       case 'failure':
         session.calls.table.find(packet.id)?.onFailure(fromReason(packet.reason));

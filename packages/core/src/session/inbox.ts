@@ -3,6 +3,7 @@ import { SocketyError } from '../errors.js';
 import { detached } from '../support/detached.js';
 import { Latch } from '../support/latch.js';
 import { Queue } from '../support/queue.js';
+import { AwaitedSignals } from './awaited-signals.js';
 import type { Exchange } from './exchange.js';
 import { IdTable } from './id-table.js';
 import type { Session } from './session.js';
@@ -25,12 +26,18 @@ export class Inbox {
   private waiting: Queue<Exchange> | null = null;
   private delivering = false;
   private emptied: Latch<never> | null = null;
+  private lazyAwaitedSignals: AwaitedSignals | null = null;
 
   constructor(private readonly session: Session) {}
 
   /** The message that has waited longest. */
   get next(): Exchange | undefined {
     return this.waiting?.peek();
+  }
+
+  get awaitedSignals(): AwaitedSignals {
+    this.lazyAwaitedSignals ??= new AwaitedSignals(this.session.limits.maxBufferedBytes);
+    return this.lazyAwaitedSignals;
   }
 
   get owesReplies(): boolean {

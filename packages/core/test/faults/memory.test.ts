@@ -1,6 +1,6 @@
 // A leak of even one small object a call would be several times each margin here.
 import { getEventListeners } from 'node:events';
-import { connect, MessageHandler } from 'sockety';
+import { connect, type Message, MessageHandler, type Request } from 'sockety';
 import { expect, test } from 'vitest';
 import { HOST, pair, serve } from '../support/connections.js';
 import { drafts, eventually, liveBytes, MiB, noise } from '../support/traffic.js';
@@ -12,6 +12,15 @@ async function growth(rounds: number, work: () => Promise<unknown>) {
   for (let i = 1; i < rounds; i++) await work();
   await liveBytes();
   return (await liveBytes()) - before;
+}
+
+/** Apart, so that no closure holds the signal. */
+function watchAbort(signal: AbortSignal) {
+  let heard = false;
+  signal.addEventListener('abort', () => {
+    heard = true;
+  });
+  return () => heard;
 }
 
 const many = (length: number, make: () => unknown) => Promise.all(Array.from({ length }, make));
@@ -72,4 +81,40 @@ test('a closed connection is not kept by its server, a timer or a signal', async
     expect(ends.filter((end) => end.deref() !== undefined).length).toBeLessThan(5);
   });
   expect(getEventListeners(signal, 'abort')).toEqual([]);
+});
+
+test.each<[string, (signal: AbortSignal) => () => boolean]>([
+  ['the signal', (signal) => () => signal.aborted],
+  ['a listener', (signal) => watchAbort(signal)],
+])('a cancel reaches a program that keeps only %s of a message', async (_name, watch) => {
+  let isAborted = () => false;
+  const { client } = await pair((message) => {
+    isAborted = watch(message.signal);
+    message.respond({});
+  });
+  // So large a payload makes the connection hold its message weakly at once.
+  const request = client.send(drafts.data({ data: noise(100_000) }));
+  await request.responses().next();
+  await liveBytes();
+  request.cancel();
+  await client.ping();
+  expect(isAborted()).toBe(true);
+});
+
+test.each<[string, (request: Request) => Promise<unknown>]>([
+  ['takes its response', (request) => request.response()],
+  ['never looks at its response', (request) => request.sent()],
+])('listeners left on signals do not pile up when the caller %s', async (name, follow) => {
+  const leaveListener = (message: Message) => {
+    message.signal.addEventListener('abort', () => message);
+    message.respond({});
+  };
+  const maxBufferedBytes = name.startsWith('never') ? MiB : Infinity;
+  const { client } = await pair(leaveListener, { server: { maxBufferedBytes } });
+  const data = noise(100_000);
+  const grown = await growth(10, async () => {
+    await many(50, () => follow(client.send(drafts.data({ data }))));
+    for (let i = 0; i < 3; i++) await client.ping();
+  });
+  expect(grown).toBeLessThan(10 * MiB);
 });
