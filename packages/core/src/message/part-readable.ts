@@ -12,18 +12,18 @@ class StreamReader implements PartReader {
     return this.asked || this.stream.readableFlowing !== null;
   }
 
-  onBytes(bytes: Buffer): boolean {
+  onBytes(bytes: Buffer | null): boolean {
     try {
       return this.stream.push(bytes);
     } catch (error) {
-      // A 'data' listener threw. That fails this stream, not the connection.
+      // A listener threw. That fails this stream, not the connection.
       this.stream.destroy(error as Error);
       return false;
     }
   }
 
   onEnd(): void {
-    this.stream.push(null);
+    this.onBytes(null);
   }
 
   onFail(error: SocketyError): void {

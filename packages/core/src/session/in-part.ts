@@ -146,12 +146,14 @@ export class InPart {
     // Cleared first, since the reader may call `read()` again before it returns.
     this.hungry = false;
     if ((this.reader as PartReader).onBytes(bytes)) this.hungry = true;
+    else this.arrival.touch();
   }
 
   private endIfRead(): void {
     if (this.status !== Status.Whole || !this.hungry || this.buffer?.size) return;
     this.status = Status.Read;
     this.hungry = false;
+    this.arrival.touch();
     (this.reader as PartReader).onEnd();
   }
 

@@ -3,6 +3,7 @@ import {
   BYTE_BUDGET,
   type DecoderLimits,
   EARLY_BYTES,
+  EMPTY,
   headSize,
   MAX_CHANNELS,
   MAX_COPIED,
@@ -11,6 +12,7 @@ import {
   weighHead,
 } from '../protocol.js';
 import { Queue } from '../support/queue.js';
+import type { Source } from './content.js';
 import type { Departure } from './departure.js';
 import { Scheduler } from './scheduler.js';
 import type { Session } from './session.js';
@@ -30,6 +32,8 @@ const enum Line {
   MessageWithStream,
   /** Messages that have not been tried yet: the session is not open, its socket is full, or the budget is spent. */
   Held,
+  /** Those whose payload is declared empty, until its source has proved so. They leave in any order. */
+  Unchecked,
 }
 
 function lineOf({ parent, hasStream }: Departure): Line {
@@ -75,7 +79,9 @@ export class Outbound {
 
   send(departure: Departure): void {
     const held = departure.parent === null && (!this.takesMessages || this.isOccupied(Line.Held));
-    if (held) this.wait(departure, Line.Held);
+    if (departure.payloadSize === 0 && typeof departure.payload === 'function')
+      void this.checkEmpty(departure, departure.payload());
+    else if (held) this.wait(departure, Line.Held);
     else this.startOrWait(departure);
   }
 
@@ -116,6 +122,7 @@ export class Outbound {
     if (this.idle) this.lines = null;
     if (this.lines === null) return;
     for (const [line, queue] of this.lines.entries()) {
+      if (line === Line.Unchecked) break;
       for (let next = queue.peek(); next !== undefined; next = queue.peek()) {
         if (next.parent === null && !this.takesMessages) break;
         if (line !== Line.Held && !this.hasChannel(next, this.fitsAtOnce(next))) break;
@@ -133,6 +140,19 @@ export class Outbound {
     return [...waiting, ...Array.from(this.scheduler?.transfers.values() ?? [], (transfer) => transfer.departure)];
   }
 
+  /** An empty payload ends with its head, after which it would be too late to say that its source had bytes. */
+  private async checkEmpty(departure: Departure, source: Source): Promise<void> {
+    departure.payload = () => source;
+    this.wait(departure, Line.Unchecked);
+    await source.pull(0).catch((error: SocketyError) => departure.fail(error));
+    this.session.onWorkDone();
+    if (departure.error !== null) return;
+    source.close(null);
+    this.withdraw(departure);
+    departure.payload = EMPTY;
+    this.send(departure);
+  }
+
   private get takesMessages(): boolean {
     return this.messageBudget > 0 && this.session.output.size < MAX_MESSAGE_BACKLOG;
   }
@@ -142,7 +162,7 @@ export class Outbound {
   }
 
   private wait(departure: Departure, line: Line): void {
-    this.lines ??= Array.from({ length: Line.Held + 1 }, () => new Queue<Departure>());
+    this.lines ??= Array.from({ length: Line.Unchecked + 1 }, () => new Queue<Departure>());
     departure.place = this.lines[line].push(departure);
     this.account(departure, 1);
   }

@@ -2,10 +2,14 @@ import { Queue } from '../support/queue.js';
 import type { Reply } from './reply.js';
 
 /** So that a caller who reads replies slowly cannot be sent enough of them to take every channel. */
-const MAX_UNDER_WAY = 64;
+const MAX_UNDER_WAY = 512;
 
 /** A response, or the writing of a fast reply or a failure. */
 export type Answer = Reply | (() => void);
+
+function account(answer: Answer, sign: 1 | -1): void {
+  if (typeof answer !== 'function') answer.session.outbound.account(answer, sign);
+}
 
 /** Keeps the replies to one message in order, once one of them could not leave at once. */
 export class ReplyLine {
@@ -17,6 +21,7 @@ export class ReplyLine {
 
   push(answer: Answer): void {
     this.answers.push(answer);
+    account(answer, 1);
     this.advance();
   }
 
@@ -29,11 +34,18 @@ export class ReplyLine {
     this.advance();
   }
 
+  private get canAdvance(): boolean {
+    const next = this.answers.peek();
+    if (next === undefined || this.blocker !== null) return false;
+    return typeof next === 'function' || this.unfinished.size < MAX_UNDER_WAY;
+  }
+
   private advance(): void {
     if (this.advancing) return;
     this.advancing = true;
-    while (this.answers.length > 0 && this.blocker === null && this.unfinished.size < MAX_UNDER_WAY) {
+    while (this.canAdvance) {
       const answer = this.answers.shift() as Answer;
+      account(answer, -1);
       if (typeof answer === 'function') answer();
       else if (answer.error === null) answer.dispatch();
     }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
+import { setTimeout } from 'node:timers/promises';
 import { FileTransfer, MessageHandler } from 'sockety';
 import { expect, test } from 'vitest';
 import { pair } from '../support/connections.js';
@@ -222,3 +223,53 @@ test('10,000 small files in one message all arrive under a limit of 256 descript
   expect(limited.output).toEqual({ stdout: '0\n', stderr: '' });
   expect(names.filter((name) => fs.readFileSync(join(to, name), 'utf8') !== name)).toEqual([]);
 }, 180_000);
+
+test('a payload whose source is declared empty is sent only if it is so', async () => {
+  const { client } = await pair(async (message) => void message.respond({ data: await message.dataBuffer() }));
+  const path = join(temporaryFolder(), 'log');
+  fs.writeFileSync(path, '');
+  const file = await FileTransfer.fs(path);
+  expect((await responseTo(client.send(drafts.data({ data: file })))).dataSize).toBe(0);
+
+  fs.writeFileSync(path, 'grown');
+  const source = stalling('hello');
+  for (const data of [file, FileTransfer.stream(source, 0, 'a')]) {
+    const error = await failureOf(client.send(drafts.data({ data })).response());
+    expect(error).toMatchObject({ code: 'SOURCE_FAILED', maybeHandled: false });
+  }
+  expect([source.destroyed, client.queuedBytes]).toEqual([true, 0]);
+});
+
+test('a source that is declared empty and never ends holds up nothing, and can be cancelled', async () => {
+  const { client } = await pair(() => {});
+  const source = new Readable({ read() {} });
+  const request = client.send(drafts.data({ data: FileTransfer.stream(source, 0, 'a') }));
+  await client.pass(drafts.empty());
+  request.cancel();
+  expect([await codeOf(request.response()), source.destroyed]).toEqual(['CANCELLED', true]);
+});
+
+test('a response whose source is declared empty keeps its place, or fails its request', async () => {
+  const { client } = await pair(async (message) => {
+    message.respond({ data: FileTransfer.stream(Readable.from([await message.dataBuffer()]), 0, 'a') });
+    message.accept();
+  });
+  expect((await responseTo(client.send(drafts.empty()))).dataSize).toBe(0);
+  expect(await codeOf(client.send(drafts.data({ data: 'x' })).response())).toBe('SOURCE_FAILED');
+});
+
+test('unreadTimeout counts from the end of a slow payload, not from its start', async () => {
+  const { client, accepted } = await pair(undefined, { server: { unreadTimeout: 2000 } });
+  const next = inbox(accepted);
+  const [source, file] = [stalling('a'), noise(MiB)];
+  const data = FileTransfer.stream(source, 2, 'payload');
+  client.send(drafts.data.files()({ data, files: [FileTransfer.buffer(file, 'a')] }));
+  const message = await next();
+  const payload = message.dataBuffer();
+  await setTimeout(1800);
+  source.push('b');
+  source.push(null);
+  await payload;
+  await setTimeout(400);
+  expect((await readAll(message.files()[0])).equals(file)).toBe(true);
+});

@@ -188,3 +188,28 @@ test('metadata arrives as it was sent, and over 64 KiB fails that message alone'
   expect((await next()).metadata).toEqual({});
   expect((await next()).metadata).toEqual({ one: 'way' });
 });
+
+test('512 large responses can be gathered before any is read', async () => {
+  const data = noise(300_000);
+  const { client } = await pair((message) => {
+    for (let i = 0; i < 512; i++) message.respond({ data });
+    message.accept();
+  });
+  const responses: Response[] = [];
+  for await (const reply of client.send(drafts.empty()).responses())
+    if (typeof reply !== 'number') responses.push(reply);
+  const sizes = await Promise.all(responses.map(async (response) => (await readAll(response.data)).length));
+  expect(sizes).toEqual(Array(512).fill(data.length));
+});
+
+test('responses that wait behind others count in queuedBytes until they leave', async () => {
+  const { client, accepted } = await pair();
+  const next = inbox(accepted);
+  const request = client.send(drafts.empty());
+  const message = await next();
+  const data = noise(MiB);
+  for (let i = 0; i < 1000; i++) message.respond({ data });
+  expect(accepted.queuedBytes).toBeGreaterThanOrEqual(1000 * MiB);
+  request.cancel();
+  await eventually(() => expect(accepted.queuedBytes).toBe(0));
+});

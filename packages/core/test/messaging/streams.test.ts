@@ -212,3 +212,17 @@ test.each([10, 4 * MiB])('a payload of %i bytes is never short for having been r
   );
   expect([size, 'MISUSE']).toContain(again);
 });
+
+test("a 'readable' listener that throws at the end fails its stream alone", async () => {
+  const { client, accepted } = await pair();
+  const next = inbox(accepted);
+  const request = client.send(drafts.stream());
+  const stream = (await next()).stream as Readable;
+  stream.on('readable', () => JSON.parse(stream.read() ?? '{'));
+  const failed = failureOf(finished(stream));
+  await client.ping();
+  request.stream.end();
+  expect(await failed).toBeInstanceOf(SyntaxError);
+  await client.ping();
+  expect(client.state).toBe('open');
+});

@@ -13,6 +13,7 @@ export const bytesOf = ({ offset, size }: PartPlan): Buffer => CONTENT.subarray(
 
 const fileName = (index: number): string => `é/${index}`;
 const sourceFails = ({ fault }: PartPlan): boolean => fault?.startsWith('source') === true;
+export const inMemory = (part: PartPlan): boolean => part.chunks === 0 && !sourceFails(part);
 
 /** Compares the chunks of a part, as they come, with what was sent. */
 export class PartCheck {
@@ -41,7 +42,6 @@ export class Bodies {
   ) {}
 
   parts({ payload, files }: BodyPlan): { data: Buffer | FileTransfer; files: FileTransfer[] } {
-    const inMemory = (part: PartPlan): boolean => part.chunks === 0 && !sourceFails(part);
     const streamed = (part: PartPlan, name: string): FileTransfer =>
       FileTransfer.stream(Readable.from(this.produce(part)), part.size, name);
     return {

@@ -1,5 +1,6 @@
 import { Random } from '../random.js';
 import type { Trial } from '../trials.js';
+import { inMemory } from './bodies.js';
 import { audit } from './books.js';
 import type { Exchange } from './exchange.js';
 import { MAX_CHANNELS, type Side } from './internals.js';
@@ -68,7 +69,11 @@ function judgeEnd(world: World, side: Side): string[] {
   }
   // A message that has to wait for a channel may be overtaken.
   const ordered = (plan.baseChannels ?? MAX_CHANNELS) === MAX_CHANNELS;
-  const late = delivered[side].find(({ index }, i, all) => i > 0 && index < all[i - 1].index);
+  // So may one whose payload has first to prove empty.
+  const inLine = delivered[side].filter(
+    ({ plan: { request } }) => request.payload.size > 0 || inMemory(request.payload),
+  );
+  const late = inLine.find(({ index }, i, all) => i > 0 && index < all[i - 1].index);
   if (ordered && late !== undefined) findings.push(`${late.outcome.name} arrived out of order`);
   return findings;
 }
