@@ -51,6 +51,23 @@ function pipeStream(from: Incoming, to: Writable | null): void {
   if (to !== null && from.stream !== null) pipeline(from.stream, to, ignore);
 }
 
+function forCaller(error: SocketyError): SocketyError {
+  const { code, maybeHandled } = error;
+  // A pool that had no peer up in time lists its addresses.
+  const namesHosts = UPSTREAM_FAILURES.includes(code as ErrorCode) || (code === 'TIMEOUT' && !maybeHandled);
+  if (!namesHosts || error instanceof RemoteError) return error;
+  const message = `The relay's upstream failed (${code})`;
+  return new SocketyError(code === 'TIMEOUT' ? 'TIMEOUT' : 'UNAVAILABLE', message, { maybeHandled });
+}
+
+/** A response whose source is the upstream, so that a failure midway reads as one before it would. */
+class RelayedReply extends Reply {
+  override fail(error: SocketyError): void {
+    const ofPipe = error.code === 'SOURCE_FAILED' && error.cause instanceof SocketyError;
+    super.fail(forCaller(ofPipe ? (error.cause as SocketyError) : error));
+  }
+}
+
 /** Passes the replies of one forwarded request back, and its caller's cancellation on. */
 class Relay implements ExchangeWatcher {
   /** Settles with the first reply, so that a handler is not counted as running while later ones are possible. */
@@ -96,7 +113,7 @@ class Relay implements ExchangeWatcher {
     const { arrival } = response;
     const first = !exchange.replied;
     // Asks the caller to say when it takes no more replies, which nothing else would tell a relay.
-    const reply = new Reply(exchange, passOn('response', response), true);
+    const reply = new RelayedReply(exchange, passOn('response', response), true);
     if (arrival.metadata !== null) reply.annotations = annotationsOf({ hints: arrival.metadata });
     if (reply.hasStream) pipeStream(response, new Sent(reply).stream);
     exchange.respond(reply);
@@ -122,15 +139,7 @@ class Relay implements ExchangeWatcher {
 
   private fail(error: SocketyError): void {
     const { message } = this;
-    const { code, maybeHandled } = error;
-    // A pool that had no peer up in time lists its addresses.
-    const namesHosts = UPSTREAM_FAILURES.includes(code as ErrorCode) || (code === 'TIMEOUT' && !maybeHandled);
-    const shown =
-      namesHosts && !(error instanceof RemoteError)
-        ? new SocketyError(code === 'TIMEOUT' ? 'TIMEOUT' : 'UNAVAILABLE', `The relay's upstream failed (${code})`, {
-            maybeHandled,
-          })
-        : error;
+    const shown = forCaller(error);
     try {
       message.arrival.failWith(shown, nearestCode(shown));
     } catch {

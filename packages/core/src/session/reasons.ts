@@ -5,6 +5,8 @@ import { decodeMsgpack, encodeMsgpack } from '../support/msgpack.js';
 /** Leaves room for the id or the count that goes with a reason. */
 const MAX_REASON_SIZE = MAX_EXTENSION_SIZE - 16;
 
+const QUOTE = 'The peer says: ';
+
 /** What the peer is told of an error: never its cause or its stack. Throws if the error cannot be sent. */
 export function toReason(error: SocketyError): Reason {
   const application = error instanceof RemoteError;
@@ -30,8 +32,11 @@ export function sendableReason(error: SocketyError): Reason {
 }
 
 export function fromReason({ application, unhandled, code, message, details }: Reason): SocketyError {
-  if (!application)
-    return new SocketyError(code as ErrorCode, `The peer says: ${message}`, { maybeHandled: !unhandled });
+  if (!application) {
+    // What a relay passes on is quoted already.
+    const text = message.startsWith(QUOTE) ? message : QUOTE + message;
+    return new SocketyError(code as ErrorCode, text, { maybeHandled: !unhandled });
+  }
   try {
     return new RemoteError(code, message, details.length > 0 ? decodeMsgpack(details) : undefined);
   } catch (cause) {
