@@ -1,4 +1,6 @@
+import { inspect } from 'node:util';
 import { misuse } from './errors.js';
+import { refuseMisspelt } from './option-names.js';
 
 const MiB = 1024 * 1024;
 
@@ -53,12 +55,13 @@ const MAY_BE_ZERO: readonly string[] = ['closeTimeout', 'maxPayloadSize', 'maxFi
 /** @internal */
 export function checkLimit(name: string, value: number): number {
   if (typeof value === 'number' && (value > 0 || (value === 0 && MAY_BE_ZERO.includes(name)))) return value;
-  throw misuse(`The option ${name} must be a positive number or Infinity, not ${String(value)}`);
+  throw misuse(`The option ${name} must be a positive number or Infinity, not ${inspect(value)}`);
 }
 
 /** @internal */
 export function resolveLimits(options: Partial<Limits>): Limits {
   const limits = { ...DEFAULT_LIMITS };
+  refuseMisspelt(options, [...Object.keys(limits), 'authenticate', 'credentials', 'interceptors', 'maxHandshakes']);
   for (const name of Object.keys(limits) as (keyof Limits)[])
     limits[name] = checkLimit(name, options[name] ?? limits[name]);
   return limits;

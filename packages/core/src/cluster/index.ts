@@ -1,6 +1,8 @@
 import nodeCluster from 'node:cluster';
 import { availableParallelism } from 'node:os';
+import { inspect } from 'node:util';
 import { misuse } from '../errors.js';
+import { refuseMisspelt } from '../option-names.js';
 import { Cluster, type ClusterOptions } from './cluster.js';
 import { type Closable, STOP_SIGNALS, work } from './worker.js';
 
@@ -28,11 +30,12 @@ export async function runCluster(
 
 function resolveOptions(options: ClusterOptions): Required<ClusterOptions> {
   const { workers = availableParallelism(), startTimeout = 30_000, stopTimeout = 15_000 } = options;
+  refuseMisspelt(options, ['workers', 'startTimeout', 'stopTimeout']);
   if (!Number.isInteger(workers) || workers < 1)
-    throw misuse(`The option workers must be a whole number from 1 up, not ${String(workers)}`);
+    throw misuse(`The option workers must be a whole number from 1 up, not ${inspect(workers)}`);
   for (const [name, value] of Object.entries({ startTimeout, stopTimeout })) {
     if (typeof value !== 'number' || !(value > 0))
-      throw misuse(`The option ${name} must be a positive number or Infinity, not ${String(value)}`);
+      throw misuse(`The option ${name} must be a positive number or Infinity, not ${inspect(value)}`);
   }
   return { workers, startTimeout, stopTimeout };
 }

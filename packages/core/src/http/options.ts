@@ -1,5 +1,7 @@
+import { inspect } from 'node:util';
 import { misuse } from '../errors.js';
 import { type Codec, msgpackCodec } from '../index.js';
+import { refuseMisspelt } from '../option-names.js';
 
 export interface GatewayOptions {
   /** The actions to expose. In a pattern, `*` stands for any text: `orders/*`. */
@@ -36,8 +38,11 @@ export function resolveOptions(options: GatewayOptions): Settings {
   }
   for (const [name, limit] of Object.entries({ maxBodySize, maxUploadSize, timeout })) {
     if (limit !== undefined && !(typeof limit === 'number' && limit >= 0))
-      throw misuse(`The gateway's option ${name} must be a number from 0 to Infinity, not ${String(limit)}`);
+      throw misuse(`The gateway's option ${name} must be a number from 0 to Infinity, not ${inspect(limit)}`);
   }
+  if (typeof codec?.encode !== 'function') throw misuse("The gateway's option codec takes a codec, such as jsonCodec");
   const lowerCase = headers.map((name) => name.toLowerCase());
-  return { allow, headers: lowerCase, maxBodySize, maxUploadSize, timeout, codec, onError };
+  const settings = { allow, headers: lowerCase, maxBodySize, maxUploadSize, timeout, codec, onError };
+  refuseMisspelt(options, Object.keys(settings));
+  return settings;
 }

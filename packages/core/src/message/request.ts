@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import { misuse, SocketyError } from '../errors.js';
 import { Uuid } from '../protocol.js';
 import { Bounds } from '../session/bounds.js';
@@ -36,7 +37,7 @@ export function checkSendOptions({ timeout, signal, id }: SendOptions): void {
   if (id !== undefined && !(id instanceof Uuid))
     throw misuse(`id must be a Uuid, such as a request's id, not ${typeof id}`);
   if (timeout !== undefined && (typeof timeout !== 'number' || Number.isNaN(timeout))) {
-    throw misuse(`timeout is a number of milliseconds, not ${String(timeout)}`);
+    throw misuse(`timeout is a number of milliseconds, not ${inspect(timeout)}`);
   }
   if (signal !== undefined && typeof signal?.addEventListener !== 'function')
     throw misuse('signal must be an AbortSignal');

@@ -1,5 +1,6 @@
 import { misuse } from '../errors.js';
 import { type Address, formatAddress, type PoolOptions, parseAddress, type SecureServerOptions } from '../index.js';
+import { refuseMisspelt } from '../option-names.js';
 
 interface OwnOptions {
   /** Where to listen, such as `tls://0.0.0.0:7000`. Without it, the node reaches only those that listen. */
@@ -25,6 +26,7 @@ export interface Addresses {
 /** @internal */
 export function resolveAddresses(options: TransporterOptions): Addresses {
   const { listen, advertise, seeds = [], ca, cert, pfx } = options;
+  refuseMisspelt(options, ['listen', 'advertise', 'seeds']);
   if (!Array.isArray(seeds)) throw misuse('The option seeds must be an array of addresses');
   const protocols = new Set([listen ?? [], seeds].flat().map((address) => parseAddress(address).protocol));
   if (protocols.size === 0) throw misuse('The transporter needs the option listen, seeds or both');

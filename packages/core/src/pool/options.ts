@@ -2,6 +2,7 @@ import { misuse } from '../errors.js';
 import { checkLimit, type Limits, resolveLimits } from '../limits.js';
 import type { SendOptions } from '../message/request.js';
 import type { CallOptions } from '../message/unary-call.js';
+import { refuseMisspelt } from '../option-names.js';
 import type { SecureConnectOptions } from '../transport/connect.js';
 
 /** The limits that a pool has beside those of its connections. Times are in milliseconds. */
@@ -37,6 +38,7 @@ export function resolveSettings(options: PoolOptions): Settings {
   const { reconnectDelay = 250, maxReconnectDelay = 5000, maxQueued = 10_000, maxAttempts = 4 } = options;
   const { healthInterval = Number.POSITIVE_INFINITY } = options;
   const own = { reconnectDelay, maxReconnectDelay, maxQueued, maxAttempts, healthInterval };
+  refuseMisspelt(options, Object.keys(own));
   for (const [name, value] of Object.entries(own)) checkLimit(name, value);
   return { ...resolveLimits(options), ...own };
 }

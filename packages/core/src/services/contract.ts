@@ -2,6 +2,7 @@ import { misuse } from '../errors.js';
 import { checkLimit } from '../limits.js';
 import { type Codec, msgpackCodec } from '../message/codec.js';
 import { hasParameters } from '../message/pattern.js';
+import { refuseMisspelt } from '../option-names.js';
 import { DEFAULT_MAX_ITEM_SIZE } from './item-format.js';
 import type { Schema } from './schema.js';
 
@@ -40,6 +41,7 @@ export class Method<Kind extends MethodKind = MethodKind, Input = unknown, Outpu
     if (options.schema !== undefined && typeof options.schema?.['~standard']?.validate !== 'function')
       throw misuse("A method's schema must follow Standard Schema, as those of zod and valibot do");
     if ('~standard' in options) throw misuse(`A schema is an option: Method.${kind}({ schema })`);
+    refuseMisspelt(options, ['schema', 'inputCodec', 'outputCodec', 'idempotent', 'maxItemSize']);
     this.kind = kind;
     this.schema = options.schema;
     this.inputCodec = options.inputCodec ?? msgpackCodec;
