@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
+import { misuse } from '../errors.js';
 import {
   checkHealth,
   Draft,
@@ -87,7 +88,7 @@ class Gateway {
       const call = binary
         ? sendUpload(request, upstream, draft, options, settings.maxUploadSize)
         : upstream.send(draft.data(await readInput(request, settings))(), options);
-      const { accept } = request.headers;
+      const accept = request.headers.accept?.split(/\s*[,;]/, 1)[0];
       const wantsBytes = binary ? accept !== 'application/json' : accept === 'application/octet-stream';
       await responder.outcome(await outcomeOf(call, action, options, wantsBytes), action);
     } catch (error) {
@@ -122,7 +123,7 @@ export function createGateway(
   options: GatewayOptions,
 ): (request: IncomingMessage, response: ServerResponse) => void {
   if (typeof upstream?.send !== 'function')
-    throw new SocketyError('MISUSE', 'createGateway() takes a connection or a pool, then its options');
+    throw misuse('createGateway() takes a connection or a pool, then its options');
   const gateway = new Gateway(upstream, resolveOptions(options));
   return (request, response) => void gateway.serve(request, response);
 }

@@ -13,12 +13,16 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 /** A body parser, as in Express, leaves what it read in `body`. */
 type HttpRequest = IncomingMessage & { readonly body?: unknown };
 
+function hasBody({ headers }: HttpRequest): boolean {
+  return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
+}
+
 /** Whether the body is bytes, as opposed to JSON or nothing. Throws if it is neither. */
-export function isBinary({ headers }: HttpRequest): boolean {
+export function isBinary(request: HttpRequest): boolean {
+  const { headers } = request;
   const type = headers['content-type'];
   if (type === 'application/json' && headers['content-encoding'] === undefined) return false;
-  if (headers['transfer-encoding'] === undefined && !Number(headers['content-length']))
-    return type === 'application/octet-stream';
+  if (!hasBody(request)) return type === 'application/octet-stream';
   const refuse = (message: string): HttpError => new HttpError(415, 'UNSUPPORTED', message);
   if ((headers['content-encoding'] ?? 'identity') !== 'identity')
     throw refuse('Send the body with no Content-Encoding');
@@ -59,11 +63,18 @@ function parse(body: Buffer): unknown {
   }
 }
 
+/** A parser may have left the bytes as they are, or `{}` for none. */
+function takeParsed(request: HttpRequest): unknown {
+  if (Buffer.isBuffer(request.body)) return parse(request.body);
+  return hasBody(request) ? request.body : undefined;
+}
+
 /** The JSON body, in the format of the upstream. */
 export async function readInput(request: HttpRequest, { maxBodySize, codec }: Settings): Promise<Uint8Array> {
-  const input = request.readableEnded ? request.body : parse(await collect(request, maxBodySize));
+  const input = request.readableEnded ? takeParsed(request) : parse(await collect(request, maxBodySize));
   try {
-    return input === undefined ? Buffer.alloc(0) : codec.encode(input);
+    // Copied, since a codec may write its next value over this one.
+    return input === undefined ? Buffer.alloc(0) : Buffer.from(codec.encode(input));
   } catch (cause) {
     throw badBody('cannot be passed on', cause);
   }

@@ -5,6 +5,8 @@ import { HttpError } from './http-error.js';
 import { toJson } from './json.js';
 
 const NDJSON = 'application/x-ndjson';
+/** Middleware that wraps `write`, as Express's compression does, may never call back. */
+const LAST_WORDS_TIMEOUT = 1000;
 
 /** Details that are nested too deeply for JSON cost the client only those details. */
 function errorJson({ code, message, details }: HttpError): string {
@@ -63,8 +65,14 @@ export class Responder {
     const { response } = this;
     const body = errorJson(error);
     if (!response.headersSent) this.whole(error.status, body);
-    // The status has left. Only a broken connection keeps the body from looking complete.
-    else response.write(this.streamedType === NDJSON ? `${body}\n` : '', () => response.destroy());
+    else this.breakOff(this.streamedType === NDJSON ? `${body}\n` : '');
+  }
+
+  /** The status has left. Only a broken connection keeps the body from looking complete. */
+  private breakOff(lastWords: string): void {
+    const destroy = (): void => void this.response.destroy();
+    this.response.write(lastWords, destroy);
+    setTimeout(destroy, LAST_WORDS_TIMEOUT).unref();
   }
 
   private whole(status: number, body: string): void {

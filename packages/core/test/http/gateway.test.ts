@@ -3,7 +3,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
-import { Readable } from 'node:stream';
+import { Readable, type Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import express from 'express';
@@ -339,10 +339,41 @@ describe('the upstream', () => {
 test.each([
   ['alone', []],
   ['behind body parsers', [express.json(), express.raw()]],
+  ['behind a parser that keeps the bytes', [express.raw({ type: '*/*' })]],
 ])('it mounts in Express, %s', async (_, parsers) => {
   const { post, send } = await start({}, (gateway) => express().use('/api', ...parsers, gateway));
   expect(await post('api/shop/buy', { count: 2 })).toEqual([200, 4]);
+  expect(await post('api/echo')).toEqual([204, undefined]);
   expect(await (await send('api/mirror', Buffer.from('bytes'), BYTES_TYPE)).text()).toBe('bytes');
+});
+
+test('a download that fails breaks off, even behind middleware whose write() never calls back', async () => {
+  const { send, handler } = await start({}, (gateway) => (request, response) => {
+    const write = response.write.bind(response);
+    response.write = (chunk) => write(chunk);
+    gateway(request, response);
+  });
+  let stream!: Writable;
+  handler.action('download', (message) => {
+    ({ stream } = message.respond({}, true));
+    stream.write('start');
+  });
+  const response = await send('download');
+  stream.destroy(new Error('The disk is gone'));
+  await expect(response.text()).rejects.toThrow('terminated');
+});
+
+test('the first type in Accept chooses the form of a reply', async () => {
+  const { send } = await start();
+  const response = await send('hash', 'a', { ...BYTES_TYPE, accept: 'application/json, text/plain, */*' });
+  expect(await response.json()).toBe(createHash('sha256').update('a').digest('hex'));
+});
+
+test.each([
+  ['write maxUploadSize', { maxUploadsize: 1 }],
+  ['such as jsonCodec', { codec: 'json' }],
+])('a slip in the options says: %s', async (advice, options) => {
+  await expect(start(options as never)).rejects.toThrow(advice);
 });
 
 test('it works with curl', async ({ skip }) => {
