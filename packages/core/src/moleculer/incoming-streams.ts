@@ -41,8 +41,16 @@ export class IncomingStreams {
     const inflow = this.open.get(streamKey(last));
     if (inflow === undefined) return false;
     inflow.last = last;
+    // What is left is little, and taking it now lets its sender stop.
+    inflow.source.resume();
     this.finish(inflow);
     return true;
+  }
+
+  /** Resolves once the streams that a node has sent to their end have arrived, or failed. */
+  async finishFrom(nodeID: string): Promise<void> {
+    const sent = [...this.open.values()].filter(({ last }) => last?.payload.sender === nodeID);
+    await Promise.all(sent.map(({ source }) => new Promise((resolve) => finished(source, resolve))));
   }
 
   dropFrom(nodeID: string): void {
@@ -58,7 +66,7 @@ export class IncomingStreams {
     this.handle({ type, payload: { ...payload, meta: {}, seq: ++inflow.seq, [chunkField(type)]: chunk } });
     if (inflow.sink === undefined) this.findSink(inflow);
     // Node asks for a drain after any large chunk, even one that was taken at once.
-    if (inflow.sink?.writableNeedDrain && inflow.sink.writableLength > 0) inflow.source.pause();
+    if (inflow.last === null && inflow.sink?.writableNeedDrain && inflow.sink.writableLength > 0) inflow.source.pause();
   }
 
   /** It is there at once, unless a middleware of Moleculer's delays the packets. */

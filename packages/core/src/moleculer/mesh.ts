@@ -96,8 +96,13 @@ export class Mesh {
     if (link.node === null) {
       if (link.connection.state === 'open') this.onHello(link, readHello(message, data));
     } else if (message.action === NODES) this.onSightings(msgpackCodec.decode(data) as Sighting[]);
-    else this.owner.onPacket(message, data);
+    else if (!this.isReplaced(link.node)) this.owner.onPacket(message, data);
   };
+
+  /** Whether a newer process has its id. Its goodbye would then be taken for the newer one's. */
+  private isReplaced({ nodeID, instanceID }: Hello): boolean {
+    return (this.links.get(nodeID)?.[0].node?.instanceID ?? instanceID) !== instanceID;
+  }
 
   private onHello(link: Link, { nodeID, instanceID, namespace, address }: Hello): void {
     const { connection } = link;

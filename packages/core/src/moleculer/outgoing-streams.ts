@@ -1,8 +1,8 @@
-import type { Writable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type Connection, Draft } from '../index.js';
 import { ignore } from '../support/deferred.js';
-import { chunkField, type Packet, streamKey } from './transit.js';
+import { chunkField, type Packet, RESPONSE, streamKey } from './transit.js';
 
 /** What it takes to end a stream in Moleculer's place. */
 interface Ending {
@@ -20,6 +20,8 @@ function lastPacketOf({ type, target, payload }: Packet): Packet {
  * of ours, which carries the bare bytes with backpressure. The last packet travels as any other does.
  */
 export class OutgoingStreams {
+  /** By id: what actions have returned, and is about to begin. Held weakly, or it could never be found abandoned. */
+  readonly sources = new Map<string, WeakRef<Readable>>();
   private readonly open = new Map<string, Writable>();
   /** Of a source that is destroyed without an error, the only sign is that Moleculer lets go of its first payload. */
   private readonly abandoned = new FinalizationRegistry<Ending>((ending) => this.abandon(ending));
@@ -31,6 +33,8 @@ export class OutgoingStreams {
     const request = connection.send(Draft.for(first.type).data(data).stream()());
     this.open.set(streamKey(first), request.stream);
     this.abandoned.register(first.payload, { connection, last: lastPacketOf(first) }, request.stream);
+    const source = first.type === RESPONSE ? this.sources.get(first.payload.id) : undefined;
+    if (source !== undefined) request.stream.once('error', (error) => source.deref()?.destroy(error));
     return request.sent();
   }
 
@@ -38,7 +42,7 @@ export class OutgoingStreams {
   write(packet: Packet): Promise<void> | null {
     const stream = this.open.get(streamKey(packet));
     if (stream === undefined) return null;
-    // Moleculer cannot be told to stop, so the rest of a stream that its reader gave up is dropped.
+    // A request's source stays its caller's, so what its reader gave up is dropped, and it runs to its end.
     if (stream.destroyed) return nextTurn();
     return new Promise((resolve) => {
       if (stream.write(packet.payload[chunkField(packet.type)], () => resolve())) resolve();

@@ -1,5 +1,5 @@
 // What the transporter uses of Moleculer's insides, which its own types leave out. 0.14 and 0.15 agree on these.
-import type { Duplex } from 'node:stream';
+import { type Duplex, Readable } from 'node:stream';
 
 const REQUEST = 'REQ';
 /** @internal */
@@ -34,6 +34,8 @@ export interface Transit {
   readonly pendingRequests: ReadonlyMap<string, { readonly nodeID: string }>;
   readonly pendingReqStreams: ReadonlyMap<string, { readonly sender: string; readonly stream: Duplex }>;
   readonly pendingResStreams: ReadonlyMap<string, Duplex>;
+  /** What follows the id differs between versions. */
+  sendResponse(nodeID: string, id: string, ...rest: unknown[]): Promise<unknown>;
   readonly discoverer: {
     discoverNode(nodeID: string): unknown;
     remoteNodeDisconnected(nodeID: string, isUnexpected: boolean): void;
@@ -78,4 +80,15 @@ export function failStreamsFrom(transit: Transit, nodeID: string): void {
   for (const { sender, stream } of transit.pendingReqStreams.values()) if (sender === nodeID) failSink(stream, error);
   for (const [id, sink] of transit.pendingResStreams)
     if (transit.pendingRequests.get(id)?.nodeID === nodeID) failSink(sink, error);
+}
+
+/** @internal Moleculer shows a transporter only chunks. This lists each response's source until its first packet has left. */
+export function watchResponseStreams(transit: Transit, sources: Map<string, WeakRef<Readable>>): void {
+  const send = transit.sendResponse.bind(transit);
+  transit.sendResponse = (nodeID, id, ...rest) => {
+    const result = rest.at(-2);
+    if (!(result instanceof Readable)) return send(nodeID, id, ...rest);
+    sources.set(id, new WeakRef(result));
+    return send(nodeID, id, ...rest).finally(() => sources.delete(id));
+  };
 }

@@ -14,6 +14,7 @@ import {
   type Packet,
   RESPONSE,
   type Transit,
+  watchResponseStreams,
 } from './transit.js';
 
 /** Goes with a packet's bytes through Moleculer's middlewares, which may compress or encrypt them. */
@@ -66,6 +67,12 @@ export class SocketyTransporter extends Transporters.Base {
     return this.mesh?.address ?? null;
   }
 
+  /** @internal */
+  override init(...given: Parameters<Moleculer.Transporter['init']>): void {
+    super.init(...given);
+    watchResponseStreams(this.transit, this.outgoing.sources);
+  }
+
   override async connect(): Promise<void> {
     const { nodeID, instanceID, namespace } = this.broker;
     const { unreadTimeout = DEFAULT_LIMITS.unreadTimeout } = this.options;
@@ -116,10 +123,9 @@ export class SocketyTransporter extends Transporters.Base {
   override incomingMessage(type: string, data: Buffer): Promise<void> {
     try {
       const packet = this.deserialize(type, data) as Packet;
-      // A node that says goodbye takes its streams with it.
-      if (type === DISCONNECT) this.failStreams(packet.payload.sender);
       const source = opensByteStream(packet) ? this.arrivingStreams.get(data) : undefined;
-      if (source !== undefined) this.incoming?.begin(packet, source);
+      if (type === DISCONNECT) this.onGoodbye(packet).catch(this.logFailure);
+      else if (source !== undefined) this.incoming?.begin(packet, source);
       else if (!(closesStream(packet) && this.incoming?.end(packet))) this.handle(packet);
     } catch (error) {
       this.logger.warn(`A packet of type ${JSON.stringify(type)} cannot be read.`, error);
@@ -163,6 +169,13 @@ export class SocketyTransporter extends Transporters.Base {
   }
 
   private readonly logFailure = (error: unknown): void => this.logger.error(error);
+
+  /** A node that stops takes its unfinished streams with it. */
+  private async onGoodbye(packet: Packet): Promise<void> {
+    await this.incoming?.finishFrom(packet.payload.sender);
+    this.failStreams(packet.payload.sender);
+    this.handle(packet);
+  }
 
   private onLeave(nodeID: string): void {
     this.failStreams(nodeID);

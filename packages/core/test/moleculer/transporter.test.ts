@@ -30,6 +30,8 @@ async function start(nodeID: string, options: TransporterOptions, brokerOptions?
       echo: ({ params }) => params,
       repeat: ({ params }) => 'x'.repeat(params.size),
       keep: ({ params }) => void streams.push(params),
+      give: ({ params }) => streams[streams.push(source(params.chunks).stream) - 1],
+      instance: () => broker.instanceID,
     },
   });
   brokers.push(broker);
@@ -133,6 +135,12 @@ describe('two nodes', () => {
     expect(stream.readableEnded).toBe(true);
   });
 
+  test("a response's source is destroyed when its reader gives up", async () => {
+    (await client.call<Readable, object>('server.give', { chunks: 1e9 })).destroy();
+    await expect(finished(server.streams.pop() as Readable)).rejects.toMatchObject({ code: 'DISCARDED' });
+    await expect.poll(() => client.transit.pendingResStreams.size).toBe(0);
+  });
+
   test('a handler that throws, and a client that is no node, harm nothing', async () => {
     await client.emit('boom');
     const stranger = dial((parseAddress(server.address) as { port: number }).port).on('message', () => {});
@@ -150,6 +158,25 @@ describe.concurrent('other set-ups', () => {
     await client.call('server.keep', stream);
     await finished(stream);
     expect(stream.readableEnded).toBe(true);
+  });
+
+  test('a stream whose source has ended arrives whole, though its node stops before it is read', async () => {
+    const { server, client } = await startPair({ closeTimeout: PATIENCE });
+    const stream = await client.call<Readable, object>('server.give', { chunks: 4 });
+    await finished(server.streams[0]);
+    await server.broker.stop();
+    expect(await buffer(stream)).toHaveLength(4 * CHUNK.length);
+  });
+
+  test('a node that has been replaced under its id can stop without taking the new one along', async () => {
+    const hub = await start('hub', {});
+    const old = await start('twin', { listen: undefined, seeds: [hub.address] });
+    await hub.broker.waitForServices('twin', PATIENCE, 10);
+    const { broker } = await start('twin', { listen: undefined, seeds: [hub.address] });
+    const ask = () => hub.broker.call('twin.instance').catch(() => null);
+    await vi.waitUntil(async () => (await ask()) === broker.instanceID, PATIENCE);
+    await old.broker.stop();
+    expect(await ask()).toBe(broker.instanceID);
   });
 
   test("Moleculer's encryption sees a stream's chunks too", async () => {
@@ -200,6 +227,7 @@ describe.concurrent('other set-ups', () => {
 
 test('bad options are refused at once', () => {
   expect(() => new SocketyTransporter({})).toThrow('listen, seeds or both');
+  expect(() => new SocketyTransporter({ listen: 'localhost:1', seed: [] } as never)).toThrow('write seeds');
   expect(() => new SocketyTransporter({ seeds: ['nowhere'] })).toThrow('"nowhere" is not an address');
   expect(() => new SocketyTransporter({ listen: 'localhost:1', cert: 'pem' })).toThrow('tls://');
 });
