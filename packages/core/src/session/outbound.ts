@@ -202,7 +202,8 @@ export class Outbound {
     }
     if (atOnce) this.finish(departure);
     else this.handOn(departure);
-    output.commit();
+    if (departure.parent === null && departure.expectsReply) output.commitRequest(this.session.calls.awaited);
+    else output.commit();
   }
 
   private finish(departure: Departure): void {

@@ -6,6 +6,8 @@ import type { Link } from './ports.js';
 // Flushing early lets the peer start on a batch while this end still encodes the next.
 const FLUSH_FRAMES = 64;
 const FLUSH_BYTES = 64 * 1024;
+/** With fewer calls in flight, a second write costs more than the peer gains by it. */
+const MIN_OVERLAPPED = 24;
 
 /** Settles when some bytes have been handed to the operating system. */
 export class Written extends Latch<SocketyError> {
@@ -25,6 +27,7 @@ export class Output extends Encoder {
   private stuck: { batch: Batch; size: number; written: Written | null } | null = null;
   private gathering: Written | null = null;
   private frames = 0;
+  private requests = 0;
   private scheduled = false;
   private closedBy: SocketyError | null = null;
 
@@ -53,6 +56,12 @@ export class Output extends Encoder {
     else this.schedule(false);
   }
 
+  /** Commits a request. Once half of the calls in flight wait here, they leave, or the two ends would take turns idling. */
+  commitRequest(inFlight: number): void {
+    if (2 * ++this.requests >= inFlight && inFlight >= MIN_OVERLAPPED) this.flush();
+    else this.commit();
+  }
+
   control(packet: ExtensionPacket): void {
     this.extension(packet);
     this.commit();
@@ -74,7 +83,7 @@ export class Output extends Encoder {
     const { size, gathering: written } = this;
     const batch = this.take();
     this.gathering = null;
-    this.frames = 0;
+    this.frames = this.requests = 0;
     if (this.closedBy === null && size > 0) {
       this.bytesSent += size;
       if (!this.link.write(batch.buffers)) {
