@@ -6,6 +6,8 @@ import { origin } from '../network.js';
 import { routes } from './http-routes.js';
 
 const PIPELINING = 8;
+/** With larger pipelined bodies node:https pauses its parser, and then drops the connection with HPE_PAUSED. */
+const MAX_PIPELINED_OVER_TLS = 1024;
 /** autocannon stops only when it takes a sample. */
 const SAMPLE_INTERVAL_MS = 20;
 /** The meter ends a run, as in every other suite. */
@@ -23,7 +25,8 @@ export function generate({ operation, inputs, endpoints, concurrency }: Generate
   const bodies = inputs.map((input) => encode(operation, input));
   const answers = new Set(bodies.map((body) => routes[path]?.(body).toString() ?? ''));
   const headers = { 'content-type': operation === 'json' ? 'application/json' : 'application/octet-stream' };
-  const pipelining = concurrency >= PIPELINING ** 2 ? PIPELINING : 1;
+  const canPipeline = !endpoints[0].tls || bodies.every((body) => body.length <= MAX_PIPELINED_OVER_TLS);
+  const pipelining = canPipeline && concurrency >= PIPELINING ** 2 ? PIPELINING : 1;
   let status = 0;
   let latency = 0;
 
