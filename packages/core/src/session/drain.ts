@@ -10,6 +10,7 @@ export class Drain {
   peerDone = false;
   private announced = false;
   private done = false;
+  private confirming = false;
   /** The answer to a ping that followed our last message. */
   private receipt: Latch<SocketyError> | null = null;
 
@@ -30,7 +31,7 @@ export class Drain {
 
   /** Whether all our messages have left, but the peer may not have read them. */
   get unconfirmed(): boolean {
-    return this.receipt?.settled === false;
+    return this.confirming && this.receipt?.settled !== true;
   }
 
   /** Says what is due, and returns true when the connection has nothing more to carry. */
@@ -42,7 +43,8 @@ export class Drain {
     }
     if (!this.done && this.quiet) {
       if (!extended) return this.deadline < Number.POSITIVE_INFINITY;
-      if (!this.confirm()) return false;
+      this.askForReceipt();
+      if (this.unconfirmed) return false;
       this.done = true;
       output.extension({ kind: 'done' });
     }
@@ -50,12 +52,11 @@ export class Drain {
   }
 
   /** The peer's Done may cross our messages, and closing under a peer that is far behind would reset them away. */
-  private confirm(): boolean {
+  private askForReceipt(): void {
     const { session } = this;
-    if (session.outbound.messagesSent === 0) return true;
+    this.confirming = session.outbound.messagesSent > 0;
     // A ping that is already under way may be older than the last message.
-    if (session.pinger.idle) this.receipt ??= session.pinger.ping();
-    return this.receipt?.settled === true;
+    if (this.confirming && session.pinger.idle) this.receipt ??= session.pinger.ping();
   }
 
   private get quiet(): boolean {
