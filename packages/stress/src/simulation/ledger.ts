@@ -20,7 +20,7 @@ export class Outcome {
       await work();
     } catch (error) {
       if (error instanceof SocketyError && error.code !== 'MISUSE') this.failures.push({ task, error });
-      else if (error instanceof Mismatch) this.ledger.mismatches.push(`${this.name}, ${task}: ${error.message}`);
+      else if (isMismatch(error)) this.ledger.mismatches.push(`${this.name}, ${task}: ${error.message}`);
       else if (!(error instanceof InjectedError)) this.ledger.crashes.push(`${this.name}, ${task}: ${stackOf(error)}`);
     }
     this.ledger.pending.delete(entry);
@@ -29,6 +29,13 @@ export class Outcome {
 
 /** What arrived is not what was sent. */
 export class Mismatch extends Error {}
+
+/** Damage can give the response to a call a stream, which `call()` rightly refuses. */
+function isMismatch(error: unknown): error is Error {
+  return (
+    error instanceof Mismatch || (error instanceof SocketyError && error.message.includes('answers with a stream'))
+  );
+}
 
 /** The error of a source that the plan makes fail. */
 export class InjectedError extends Error {}
