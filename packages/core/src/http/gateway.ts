@@ -16,7 +16,7 @@ import {
 import { allowList } from './allow-list.js';
 import { HttpError, toHttpError } from './http-error.js';
 import { type GatewayOptions, resolveOptions, type Settings } from './options.js';
-import { isBinary, readInput, sendUpload } from './request-body.js';
+import { isBinary, readCall, sendUpload } from './request-body.js';
 import { Responder } from './responder.js';
 
 /** Probes commonly give up after a second or two, and should get an answer before they do. */
@@ -87,8 +87,8 @@ class Gateway {
       const draft = Draft.for(action);
       const call = binary
         ? sendUpload(request, upstream, draft, options, settings.maxUploadSize)
-        : upstream.send(draft.data(await readInput(request, settings))(), options);
-      const accept = request.headers.accept?.split(/\s*[,;]/, 1)[0];
+        : upstream.send(await readCall(request, draft, settings), options);
+      const accept = request.headers.accept?.split(/[,;]/, 1)[0].trimEnd();
       const wantsBytes = binary ? accept !== 'application/json' : accept === 'application/octet-stream';
       await responder.outcome(await outcomeOf(call, action, options, wantsBytes), action);
     } catch (error) {

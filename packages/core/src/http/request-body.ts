@@ -1,6 +1,14 @@
 import type { IncomingMessage } from 'node:http';
 import { PassThrough, type Writable } from 'node:stream';
-import { type Draft, FileTransfer, type Request, type Sender, type SendOptions } from '../index.js';
+import {
+  type Codec,
+  type Draft,
+  FileTransfer,
+  type Outgoing,
+  type Request,
+  type Sender,
+  type SendOptions,
+} from '../index.js';
 import { HttpError, tooLarge } from './http-error.js';
 import { InexactNumber, parseJson } from './json.js';
 import type { Settings } from './options.js';
@@ -69,14 +77,17 @@ function takeParsed(request: HttpRequest): unknown {
   return hasBody(request) ? request.body : undefined;
 }
 
-/** The JSON body, in the format of the upstream. */
-export async function readInput(request: HttpRequest, { maxBodySize, codec }: Settings): Promise<Uint8Array> {
+/** The JSON body, as a message in the format of the upstream. */
+export async function readCall(
+  request: HttpRequest,
+  draft: Draft,
+  { maxBodySize, codec }: Settings,
+): Promise<Outgoing> {
   const input = request.readableEnded ? takeParsed(request) : parse(await collect(request, maxBodySize));
   try {
-    // Copied, since a codec may write its next value over this one.
-    return input === undefined ? Buffer.alloc(0) : Buffer.from(codec.encode(input));
-  } catch (cause) {
-    throw badBody('cannot be passed on', cause);
+    return input === undefined ? draft() : draft.codec(codec as Codec, input)();
+  } catch (error) {
+    throw badBody('cannot be passed on', (error as Error).cause ?? error);
   }
 }
 
