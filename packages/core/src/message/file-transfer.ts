@@ -4,11 +4,11 @@ import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { inspect } from 'node:util';
 import { describe, misuse, SocketyError, unhandled } from '../errors.js';
+import { DiskSource } from '../node/disk-source.js';
 import { MAX_BODY_SIZE } from '../protocol.js';
 import type { Body } from '../session/content.js';
 import { fileNameFault } from '../session/file-name.js';
 import { ignore } from '../support/deferred.js';
-import { DiskSource } from './disk-source.js';
 import { ReadableSource } from './readable-source.js';
 
 /** A file to send. Given as a draft's `data`, its bytes are streamed as the payload. */

@@ -1,10 +1,10 @@
 import { misuse, type SocketyError } from '../errors.js';
+import { save } from '../node/save.js';
 import type { InPart } from '../session/in-part.js';
 import { harmless } from '../support/deferred.js';
 import type { Gate } from '../support/gate.js';
 import { BatchReader } from './batch-reader.js';
 import { PartReadable } from './part-readable.js';
-import { save } from './save.js';
 
 export interface SaveOptions {
   /** Replace a file of the same name. Without it, the save fails with `FILE_EXISTS`. */

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, link, lstat, mkdir, open, rename, rm, unlink } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { describe, SocketyError } from '../errors.js';
+import type { BatchReader } from '../message/batch-reader.js';
 import { ignore } from '../support/deferred.js';
 import { Gate } from '../support/gate.js';
-import type { BatchReader } from './batch-reader.js';
 import { DiskFile } from './disk-file.js';
 
 /** How FAT, exFAT and some network mounts refuse a hard link. */
