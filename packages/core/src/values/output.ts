@@ -1,0 +1,90 @@
+import { type Options, Packr, RESET_BUFFER_MODE, REUSE_BUFFER_MODE } from 'msgpackr';
+import { copyBytes } from './bytes.js';
+
+/** msgpackr keeps a view on each buffer that it writes to. */
+type Target = Uint8Array & { dataView: DataView };
+type PackAt = (value: unknown, position: number) => number | { target: Target; position: number };
+
+/** msgpackr keeps its buffer for ever, so one that a value has grown past this is replaced. */
+const MAX_KEPT_SIZE = 8 * 1024 * 1024;
+const FRESH_SIZE = 8192;
+/** msgpackr calls the hook only for a plain object. */
+const ANY_OBJECT = {};
+
+/**
+ * Where a value is written: msgpackr's buffer, entered through its hook for custom encodings. msgpackr is given only
+ * strings and numbers, which no extension that the program registers can change.
+ */
+export abstract class Output {
+  /** The value lies from `start` to `at`, until anything is packed again. */
+  bytes!: Target;
+  start = 0;
+  at = 0;
+  private grew = false;
+  private makeRoom!: (end: number) => Target;
+  private packAt!: PackAt;
+  private readonly packr = new Packr({
+    useRecords: false,
+    structures: [],
+    _writeStruct: (
+      _object: object,
+      target: Target,
+      start: number,
+      position: number,
+      _structures: unknown,
+      makeRoom: (end: number) => Target,
+      packAt: PackAt,
+    ): number => {
+      this.bytes = target;
+      this.start = start;
+      this.at = position;
+      this.makeRoom = makeRoom;
+      this.packAt = packAt;
+      this.fill();
+      return this.at;
+    },
+  } as Options);
+
+  /** Writes the value. */
+  protected abstract fill(): void;
+
+  protected run(): void {
+    this.grew = false;
+    this.packr.pack(ANY_OBJECT, REUSE_BUFFER_MODE | RESET_BUFFER_MODE);
+  }
+
+  /** Call it once the bytes have been copied, or the writing has failed. */
+  release(): void {
+    if (!this.grew || this.bytes.length <= MAX_KEPT_SIZE) return;
+    this.bytes = Buffer.allocUnsafeSlow(FRESH_SIZE) as Buffer & Target;
+    this.packr.useBuffer(this.bytes);
+  }
+
+  /** Makes room for that many more bytes. It may change `at`. */
+  reserve(size: number): Target {
+    if (this.at + size > this.bytes.length) this.moveTo(this.makeRoom(this.at + size), this.at - this.start);
+    return this.bytes;
+  }
+
+  byte(byte: number): void {
+    this.reserve(1)[this.at++] = byte;
+  }
+
+  append(source: Uint8Array): void {
+    const bytes = this.reserve(source.length);
+    this.at = copyBytes(source, 0, source.length, bytes, this.at);
+  }
+
+  primitive(value: string | number): void {
+    const end = this.packAt(value, this.at);
+    if (typeof end === 'number') this.at = end;
+    else this.moveTo(end.target, end.position);
+  }
+
+  private moveTo(larger: Target, at: number): void {
+    this.bytes = larger;
+    this.start = 0;
+    this.at = at;
+    this.grew = true;
+  }
+}

@@ -1,0 +1,91 @@
+import { ByteSink, copyOf } from './bytes.js';
+import { Converter, renumber } from './converter.js';
+import { Shapes } from './shapes.js';
+import { Writer } from './writer.js';
+
+/**
+ * `'plain'` is read by every version of this library, and is what the program itself gets. `'foreign'` is for a peer
+ * that knows only standard MessagePack.
+ */
+export type Dialect = 'plain' | 'foreign';
+
+/** Who will read a value. A table stands for the peer that takes its shapes. */
+export type Reader = Shapes | Dialect;
+
+/** The bytes of a value. They never change. */
+export class Packed {
+  /** The last form without records that was made from this one, for the next reader that needs it. */
+  private expanded: Packed | null = null;
+
+  /**
+   * @param shapes The table that the bytes use. The payload needs the mark unless it is null.
+   * @param isStandard Whether the bytes are known to hold nothing that a foreign peer cannot read, records aside.
+   */
+  constructor(
+    readonly bytes: Buffer,
+    readonly shapes: Shapes | null,
+    private readonly isStandard = false,
+  ) {}
+
+  /**
+   * The form for that reader, whose table may grow. Throws `LIMIT_EXCEEDED` rather than expand past `maxSize` bytes,
+   * and `BAD_PAYLOAD` for received bytes that it cannot follow.
+   */
+  for(reader: Reader, maxSize = Number.POSITIVE_INFINITY): Packed {
+    const { bytes, shapes, isStandard } = this;
+    if (reader === 'foreign' && !isStandard) return this.convert(reader, maxSize);
+    if (shapes === null || shapes === reader) return this;
+    if (typeof reader !== 'string') {
+      const renumbered = renumber(bytes, shapes, reader);
+      return renumbered === null ? this.convert(reader, maxSize) : new Packed(renumbered, reader, isStandard);
+    }
+    if (this.expanded === null || this.expanded.bytes.length > maxSize) this.expanded = this.convert('plain', maxSize);
+    return this.expanded;
+  }
+
+  private convert(reader: Reader, maxSize: number): Packed {
+    const sink = new ByteSink();
+    sink.reserve(Math.min(2 * this.bytes.length, maxSize));
+    const converter = new Converter(reader, sink, maxSize);
+    converter.open(this.bytes, 0, this.bytes.length, this.shapes);
+    converter.convert();
+    const shapes = converter.hasRecords ? (reader as Shapes) : null;
+    return new Packed(sink.take(), shapes, this.isStandard || reader === 'foreign');
+  }
+}
+
+/** The table of values whose reader is not known yet. No peer is ever told of it. */
+let snapshots = new Shapes();
+
+/**
+ * Encodes a value at once: for its reader, or without one for `for()` to finish. Throws `MISUSE` with the path to what
+ * cannot be sent, which begins with `name`.
+ */
+export function pack(value: unknown, reader: Reader | null = null, name = 'value'): Packed {
+  // Values that were packed earlier keep the table that they use.
+  if (reader === null && snapshots.fullness > 0.5) snapshots = new Shapes();
+  const shapes = typeof reader === 'string' ? null : (reader ?? snapshots);
+  const writer = borrowWriter();
+  try {
+    writer.write(value, shapes, name);
+    const bytes = copyOf(writer.bytes, writer.start, writer.at);
+    const packed = new Packed(bytes, writer.hasRecords ? shapes : null, writer.isStandard);
+    return reader === 'foreign' ? packed.for(reader) : packed;
+  } finally {
+    returnWriter(writer);
+  }
+}
+
+let idleWriter: Writer | null = null;
+
+/** A getter or a `toJSON` may pack another value while this writer is busy. */
+export function borrowWriter(): Writer {
+  const writer = idleWriter ?? new Writer();
+  idleWriter = null;
+  return writer;
+}
+
+export function returnWriter(writer: Writer): void {
+  writer.release();
+  idleWriter = writer;
+}
