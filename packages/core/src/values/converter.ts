@@ -1,6 +1,5 @@
 // Turns the bytes of a value into those for another reader, without building the value.
-import { pack } from 'msgpackr';
-import { type ByteSink, copyOf } from './bytes.js';
+import { type ByteSink, copyBytes, copyOf } from './bytes.js';
 import { Cursor, isExtension } from './cursor.js';
 import {
   Extension,
@@ -9,8 +8,8 @@ import {
   isTag,
   MAX_HEADER_SIZE,
   putHeader,
-  putLength,
   putRecord,
+  putSize,
   Token,
 } from './format.js';
 import { exceeded, MAX_DEPTH } from './limits.js';
@@ -72,6 +71,10 @@ export class Converter extends Cursor {
   private value(depth: number): void {
     const start = this.at;
     const token = this.byte();
+    if ((token & 0xe0) === Token.FixString) {
+      this.skip(token & 0x1f);
+      return;
+    }
     if (token < Token.FixMap) {
       if (token >= Token.Reserved && this.shapes !== null) this.record(start, this.shape(token), depth + 1);
       return;
@@ -109,10 +112,11 @@ export class Converter extends Cursor {
     }
     checkDepth(depth);
     sink.size = putHeader(bytes, sink.size, Token.FixMap, shape.keys.length);
-    shape.packedKeys ??= shape.keys.map((key) => new Uint8Array(pack(key)));
     for (const key of shape.packedKeys) {
-      this.cut(this.at);
-      sink.append(key, 0, key.length);
+      // One reservation serves the value before and this key.
+      const target = this.reserve(this.at - this.copied + key.length);
+      sink.size = copyBytes(key, 0, key.length, target, copyBytes(this.bytes, this.copied, this.at, target, sink.size));
+      this.copied = this.at;
       this.value(depth);
     }
   }
@@ -133,17 +137,22 @@ export class Converter extends Cursor {
       sink.appendByte(Token.Nil);
     } else if (extension === Extension.Binary && size > 0 && this.bytes[data] === UINT8_ARRAY) {
       this.cut(start);
-      sink.size = putLength(sink.reserve(MAX_HEADER_SIZE), sink.size, Token.Bin32, 4, size - 1);
+      sink.size = putSize(sink.reserve(MAX_HEADER_SIZE), sink.size, Token.Bin8, size - 1);
       this.copied = data + 1;
     }
   }
 
   /** Copies all before `start`, and leaves out what lies from there to the cursor. */
   private cut(start: number): void {
-    if (this.sink.size + start - this.copied > this.limit)
-      throw exceeded(`takes more than ${this.maxSize} bytes with its keys written out`);
-    this.sink.append(this.bytes, this.copied, start);
+    const { sink } = this;
+    sink.size = copyBytes(this.bytes, this.copied, start, this.reserve(start - this.copied), sink.size);
     this.copied = this.at;
+  }
+
+  private reserve(size: number): Buffer {
+    if (this.sink.size + size > this.limit)
+      throw exceeded(`takes more than ${this.maxSize} bytes with its keys written out`);
+    return this.sink.reserve(size);
   }
 }
 

@@ -85,27 +85,43 @@ export function isArray(token: number): boolean {
   return (token & 0xf0) === Token.FixArray || token === Token.Array16 || token === Token.Array32;
 }
 
-/** The most bytes that `putHeader` and `putRecord` write. */
+/** The most bytes that a `put` function writes. Each returns where they end. */
 export const MAX_HEADER_SIZE = 5;
 
-/** Writes the shortest header of an array or a map, and returns where it ends. */
+/** Writes the shortest header of an array or a map. */
 export function putHeader(bytes: Uint8Array, at: number, kind: Token.FixArray | Token.FixMap, count: number): number {
   if (count < 16) {
     bytes[at] = kind | count;
     return at + 1;
   }
   const token16 = kind === Token.FixArray ? Token.Array16 : Token.Map16;
-  return count < 0x10000 ? putLength(bytes, at, token16, 2, count) : putLength(bytes, at, token16 + 1, 4, count);
+  return count < 0x10000 ? put16(bytes, at, token16, count) : put32(bytes, at, token16 + 1, count);
 }
 
-/** Writes a token, then a length in `width` bytes, and returns where they end. */
-export function putLength(bytes: Uint8Array, at: number, token: number, width: number, length: number): number {
+/** Writes `token8` and a size of one byte, or one of the two tokens after it and a size of two or four. */
+export function putSize(bytes: Uint8Array, at: number, token8: Token, size: number): number {
+  if (size >= 0x10000) return put32(bytes, at, token8 + 2, size);
+  if (size >= 0x100) return put16(bytes, at, token8 + 1, size);
+  bytes[at] = token8;
+  bytes[at + 1] = size;
+  return at + 2;
+}
+
+function put16(bytes: Uint8Array, at: number, token: number, size: number): number {
   bytes[at] = token;
-  for (let i = 0; i < width; i++) bytes[at + width - i] = length >>> (8 * i);
-  return at + 1 + width;
+  bytes[at + 1] = size >>> 8;
+  bytes[at + 2] = size;
+  return at + 3;
 }
 
-/** Writes the start of a record of the shape with that number, and returns where it ends. */
+export function put32(bytes: Uint8Array, at: number, token: number, size: number): number {
+  put16(bytes, at, token, size >>> 16);
+  bytes[at + 3] = size >>> 8;
+  bytes[at + 4] = size;
+  return at + 5;
+}
+
+/** Writes the start of a record of the shape with that number. */
 export function putRecord(bytes: Uint8Array, at: number, shape: number): number {
   if (shape < FIRST_WIDE_SHAPE) {
     bytes[at] = Token.Reserved + shape;

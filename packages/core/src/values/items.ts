@@ -1,11 +1,11 @@
 // A stream of items, each after its size. A shaped stream carries its own table, among the items.
 import { describe, SocketyError } from '../errors.js';
-import { ByteSink, NO_BYTES } from './bytes.js';
+import { ByteSink, copyOf, NO_BYTES } from './bytes.js';
 import { Converter } from './converter.js';
-import { Token } from './format.js';
+import { MAX_HEADER_SIZE, putHeader, Token } from './format.js';
 import { malformed } from './limits.js';
-import { borrowWriter, type Dialect, Packed, pack, returnWriter } from './packed.js';
-import { MAX_SHAPE_SIZE, Shapes } from './shapes.js';
+import { borrowWriter, type Dialect, Packed, returnWriter } from './packed.js';
+import { MAX_SHAPE_SIZE, type Shape, Shapes } from './shapes.js';
 import { unpack } from './unpack.js';
 
 export type ItemForm = 'shaped' | Dialect;
@@ -14,6 +14,7 @@ export type ItemForm = 'shaped' | Dialect;
 export const NO_ITEM: unique symbol = Symbol('no item');
 
 const HEADER_SIZE = 4;
+const BATCH_SIZE = 64 * 1024;
 
 /** Gathers items into batches, which must be sent in order and without one left out. */
 export class ItemPacker {
@@ -37,15 +38,11 @@ export class ItemPacker {
     const writer = borrowWriter();
     try {
       writer.write(value, this.shapes, name);
+      if (this.shapes !== null) this.announce(this.shapes);
       const { bytes, start, at } = writer;
-      const needsMore =
-        this.announced < (this.shapes?.all.length ?? 0) || (this.form === 'foreign' && !writer.isStandard);
-      if (!needsMore) return this.add(bytes, start, at);
-      // Packing anything else would write over the item.
-      const item = new Packed(Buffer.from(bytes.subarray(start, at)), null);
-      this.announce();
-      const final = this.form === 'foreign' ? item.for('foreign').bytes : item.bytes;
-      return this.add(final, 0, final.length);
+      if (this.form !== 'foreign' || writer.isStandard) return this.add(bytes, start, at);
+      const standard = new Packed(copyOf(bytes, start, at), null).for('foreign').bytes;
+      return this.add(standard, 0, standard.length);
     } finally {
       returnWriter(writer);
     }
@@ -53,15 +50,17 @@ export class ItemPacker {
 
   /** Hands over the batch, and starts the next. */
   take(): Buffer {
-    this.lastBatchSize = Math.min(this.batch.size, 64 * 1024);
+    this.lastBatchSize = Math.min(this.batch.size, BATCH_SIZE);
     return this.batch.take();
   }
 
-  private announce(): void {
-    for (const keys of this.shapes?.all.slice(this.announced) ?? []) {
-      const definition = Buffer.concat([Buffer.of(Token.Reserved), pack(keys, 'plain').bytes]);
+  private announce(shapes: Shapes): void {
+    while (this.announced < shapes.all.length) {
+      const { packedKeys } = shapes.get(++this.announced) as Shape;
+      const head = Buffer.alloc(1 + MAX_HEADER_SIZE, Token.Reserved);
+      const headSize = putHeader(head, 1, Token.FixArray, packedKeys.length);
+      const definition = Buffer.concat([head.subarray(0, headSize), ...packedKeys]);
       this.add(definition, 0, definition.length);
-      this.announced++;
     }
   }
 
@@ -176,6 +175,7 @@ export class ItemUnpacker extends ItemFinder {
 /** Rewrites a stream of items for a reader that takes no shapes, without building them. */
 export class ItemConverter extends ItemFinder {
   private readonly batch = new ByteSink();
+  private failure: unknown = null;
 
   constructor(
     from: ItemForm,
@@ -186,19 +186,31 @@ export class ItemConverter extends ItemFinder {
   }
 
   /** The next items, or `NO_ITEM`. A batch ends once it has `batchSize` bytes, as a chunk may expand a great deal. */
-  shift(batchSize = 64 * 1024): Buffer | typeof NO_ITEM {
+  shift(batchSize: number = BATCH_SIZE): Buffer | typeof NO_ITEM {
+    if (this.failure !== null) throw this.failure;
     const { batch } = this;
-    while (batch.size < batchSize && this.find()) {
-      const header = batch.size;
-      batch.reserve(HEADER_SIZE + 2 * (this.stop - this.start));
-      batch.size += HEADER_SIZE;
-      if (this.start < this.stop) {
-        const converter = new Converter(this.to, batch, this.maxItemSize);
-        converter.open(this.bytes, this.start, this.stop, this.shapes);
-        converter.convert();
-      }
-      batch.bytes.writeUInt32LE(batch.size - header - HEADER_SIZE, header);
+    let complete = 0;
+    try {
+      for (; complete < batchSize && this.find(); complete = batch.size) this.convertItem();
+    } catch (error) {
+      // The items before a bad one still pass.
+      this.failure = error;
+      if (complete === 0) throw error;
+      batch.size = complete;
     }
-    return batch.size === 0 ? NO_ITEM : batch.take();
+    return complete === 0 ? NO_ITEM : batch.take();
+  }
+
+  private convertItem(): void {
+    const { batch } = this;
+    const header = batch.size;
+    batch.reserve(HEADER_SIZE);
+    batch.size += HEADER_SIZE;
+    if (this.start < this.stop) {
+      const converter = new Converter(this.to, batch, this.maxItemSize);
+      converter.open(this.bytes, this.start, this.stop, this.shapes);
+      converter.convert();
+    }
+    batch.bytes.writeUInt32LE(batch.size - header - HEADER_SIZE, header);
   }
 }

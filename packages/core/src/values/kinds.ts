@@ -26,6 +26,13 @@ const BUILT_INS = [
 
 const BOXES = ['String', 'Number', 'Boolean', 'BigInt', 'Symbol'];
 
+const ordinaryPrototypes = new WeakSet<object>();
+
+/** Whether another instance of its class was sent as its own properties, which spares most of `kindOf`. */
+export function isOfOrdinaryClass(value: object): boolean {
+  return ordinaryPrototypes.has(Object.getPrototypeOf(value)) && (value as Members).toJSON === undefined;
+}
+
 /** How the object is sent. Throws a `Refusal` if some of its data would be lost. */
 export function kindOf(value: object, useToJson: boolean): Kind {
   if (Object.getPrototypeOf(value) === Date.prototype) return withoutExtras(value, Kind.Date, 0);
@@ -39,6 +46,8 @@ export function kindOf(value: object, useToJson: boolean): Kind {
     return Kind.Json;
   if (kind === undefined) {
     if (hidesData(value as Members, tag)) throw new Refusal(`it is ${nameOf(value)}`);
+    const prototype: object | null = Object.getPrototypeOf(value);
+    if (prototype !== null) ordinaryPrototypes.add(prototype);
     return Kind.Properties;
   }
   if (kind === Kind.Map && Object.getPrototypeOf(value) !== builtInPrototype(value))

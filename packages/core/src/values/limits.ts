@@ -37,8 +37,8 @@ export function fitValuesToHeap(heapSize: number): void {
 export function patternCost(source: string, flags: string): number {
   const count = (part: RegExp): number => source.match(part)?.length ?? 0;
   let cost = 16 + source.length;
-  if (/[uv]/.test(flags)) cost += 512 * count(flags.includes('i') ? /\\[pwsd]|[[-]/gi : /\\p/gi);
-  if (flags.includes('v')) cost += 32 * KiB * count(/\\p\{(?:RGI_|Basic_Emoji|Emoji_Keycap)/g);
+  if (/[uv]/.test(flags)) cost += 256 * count(flags.includes('v') ? /\\[pws]/gi : /\\p/gi);
+  if (flags.includes('v')) cost += 24 * KiB * count(/\\p\{(?:RGI_|Basic_Emoji|Emoji_Keycap)/g);
   return cost;
 }
 

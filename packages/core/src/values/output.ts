@@ -1,5 +1,5 @@
 import { type Options, Packr, RESET_BUFFER_MODE, REUSE_BUFFER_MODE } from 'msgpackr';
-import { copyBytes } from './bytes.js';
+import { copyBytes, NO_BYTES } from './bytes.js';
 
 /** msgpackr keeps a view on each buffer that it writes to. */
 type Target = Uint8Array & { dataView: DataView };
@@ -13,7 +13,7 @@ const ANY_OBJECT = {};
 
 /**
  * Where a value is written: msgpackr's buffer, entered through its hook for custom encodings. msgpackr is given only
- * strings and numbers, which no extension that the program registers can change.
+ * primitives, which no extension that the program registers can change.
  */
 export abstract class Output {
   /** The value lies from `start` to `at`, until anything is packed again. */
@@ -40,7 +40,11 @@ export abstract class Output {
       this.at = position;
       this.makeRoom = makeRoom;
       this.packAt = packAt;
-      this.fill();
+      try {
+        this.fill();
+      } finally {
+        this.shrink();
+      }
       return this.at;
     },
   } as Options);
@@ -55,9 +59,12 @@ export abstract class Output {
 
   /** Call it once the bytes have been copied, or the writing has failed. */
   release(): void {
-    if (!this.grew || this.bytes.length <= MAX_KEPT_SIZE) return;
-    this.bytes = Buffer.allocUnsafeSlow(FRESH_SIZE) as Buffer & Target;
-    this.packr.useBuffer(this.bytes);
+    this.bytes = NO_BYTES as Buffer & Target;
+  }
+
+  /** Only inside the hook is the buffer surely this value's, and not that of an outer one whose getter is running. */
+  private shrink(): void {
+    if (this.grew && this.bytes.length > MAX_KEPT_SIZE) this.packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_SIZE));
   }
 
   /** Makes room for that many more bytes. It may change `at`. */

@@ -1,6 +1,6 @@
 import { ByteSink, copyOf } from './bytes.js';
 import { Converter, renumber } from './converter.js';
-import { Shapes } from './shapes.js';
+import { ownShapes, type Shapes } from './shapes.js';
 import { Writer } from './writer.js';
 
 /**
@@ -14,8 +14,8 @@ export type Reader = Shapes | Dialect;
 
 /** The bytes of a value. They never change. */
 export class Packed {
-  /** The last form without records that was made from this one, for the next reader that needs it. */
-  private expanded: Packed | null = null;
+  /** The forms that were made from this one, for the next reader of each. */
+  private dialects: Partial<Record<Dialect, Packed>> | null = null;
 
   /**
    * @param shapes The table that the bytes use. The payload needs the mark unless it is null.
@@ -33,14 +33,18 @@ export class Packed {
    */
   for(reader: Reader, maxSize = Number.POSITIVE_INFINITY): Packed {
     const { bytes, shapes, isStandard } = this;
-    if (reader === 'foreign' && !isStandard) return this.convert(reader, maxSize);
-    if (shapes === null || shapes === reader) return this;
+    const needsStandard = reader === 'foreign' && !isStandard;
+    if (!needsStandard && (shapes === null || shapes === reader)) return this;
     if (typeof reader !== 'string') {
-      const renumbered = renumber(bytes, shapes, reader);
+      const renumbered = renumber(bytes, shapes as Shapes, reader);
       return renumbered === null ? this.convert(reader, maxSize) : new Packed(renumbered, reader, isStandard);
     }
-    if (this.expanded === null || this.expanded.bytes.length > maxSize) this.expanded = this.convert('plain', maxSize);
-    return this.expanded;
+    const dialect = needsStandard ? 'foreign' : 'plain';
+    this.dialects ??= {};
+    const made = this.dialects[dialect];
+    if (made !== undefined && made.bytes.length <= maxSize) return made;
+    this.dialects[dialect] = this.convert(dialect, maxSize);
+    return this.dialects[dialect];
   }
 
   private convert(reader: Reader, maxSize: number): Packed {
@@ -54,17 +58,12 @@ export class Packed {
   }
 }
 
-/** The table of values whose reader is not known yet. No peer is ever told of it. */
-let snapshots = new Shapes();
-
 /**
  * Encodes a value at once: for its reader, or without one for `for()` to finish. Throws `MISUSE` with the path to what
  * cannot be sent, which begins with `name`.
  */
 export function pack(value: unknown, reader: Reader | null = null, name = 'value'): Packed {
-  // Values that were packed earlier keep the table that they use.
-  if (reader === null && snapshots.fullness > 0.5) snapshots = new Shapes();
-  const shapes = typeof reader === 'string' ? null : (reader ?? snapshots);
+  const shapes = typeof reader === 'string' ? null : (reader ?? ownShapes());
   const writer = borrowWriter();
   try {
     writer.write(value, shapes, name);

@@ -65,6 +65,12 @@ export class Scanner extends Cursor {
       if ((token & 0xe0) === Token.FixString) {
         memory += Weight.String + (token & 0x1f);
         at += token & 0x1f;
+      } else if (token < Token.FixMap && this.shapes !== null) {
+        this.at = at;
+        const fields = this.shape(token).keys.length;
+        this.enter(fields, depth + 1, Weight.Object);
+        this.values(fields, depth + 1);
+        at = this.at;
       } else if (token >= Token.Float32 && token < Token.Int64 && token !== Token.Uint64) {
         if (token <= Token.Float64) memory += Weight.Number;
         at += 1 << (token & 3);
@@ -92,11 +98,9 @@ export class Scanner extends Cursor {
   private other(token: number, depth: number): void {
     const start = this.at - 1;
     if (token < Token.FixMap) {
-      if (this.shapes !== null) this.record(this.shape(token).keys.length, depth + 1);
-      else if (token === Token.Reserved) {
-        this.lookalikes++;
-        this.standIn(start, Role.Leaf, 0);
-      }
+      if (token !== Token.Reserved) return;
+      this.lookalikes++;
+      this.standIn(start, Role.Leaf, 0);
       return;
     }
     const length = this.length(token);
@@ -116,11 +120,6 @@ export class Scanner extends Cursor {
           this.standIn(start, Role.Leaf, 0);
       }
     }
-  }
-
-  private record(fields: number, depth: number): void {
-    this.enter(fields, depth, Weight.Object);
-    this.values(fields, depth);
   }
 
   private array(start: number, length: number, depth: number): void {

@@ -1,5 +1,5 @@
 import { SocketyError } from '../errors.js';
-import { FIRST_WIDE_SHAPE, LONE_SURROGATE } from './format.js';
+import { FIRST_WIDE_SHAPE, LONE_SURROGATE, MAX_HEADER_SIZE, putSize, Token } from './format.js';
 import { type Structure, standIn } from './stand-ins.js';
 
 export const MAX_SHAPES = 512;
@@ -12,6 +12,8 @@ const KEY_OVERHEAD = 8;
 /** How often a shape must have been seen to take the last place of a table. The first places are free. */
 const MOST_SIGHTINGS = 64;
 const MAX_CANDIDATES = 512;
+/** After that many different ones, keys are mostly data, and this many more are not even counted. */
+const REST = 4 * MAX_CANDIDATES;
 const NEVER = -(2 ** 30);
 const MAX_SHARED_SIZE = 4 * MAX_TABLE_SIZE;
 
@@ -21,8 +23,8 @@ export interface Shape {
   readonly size: number;
   /** msgpackr keeps the reader that it compiles here. */
   readonly structure: Structure;
-  /** Each key as MessagePack, once a record has been expanded. */
-  packedKeys: readonly Uint8Array[] | null;
+  /** Each key as MessagePack. */
+  readonly packedKeys: readonly Buffer[];
 }
 
 interface Entry {
@@ -43,6 +45,7 @@ export class Shapes {
   private byLastKey: Map<string, Entry> | null = null;
   /** How often each shape that is not in the table was seen lately, by a hash of its keys. */
   private sightings: Map<number, number> | null = null;
+  private rest = 0;
 
   /** From 0 to 1: how near the table is to a bound. */
   get fullness(): number {
@@ -70,12 +73,19 @@ export class Shapes {
   /** The fuller the table, the more often a shape must recur, so keys that are really data cannot use it up. */
   private consider(keys: readonly string[]): number {
     if (this.all.length === MAX_SHAPES) return 0;
+    if (this.rest > 0) {
+      this.rest--;
+      return 0;
+    }
     const needed = 1 + Math.floor(this.fullness * MOST_SIGHTINGS);
     const hash = hashOf(keys);
     const seen = (this.sightings?.get(hash) ?? 0) + 1;
     if (seen >= needed && this.add(keys) === null) return this.indexNewest();
-    if (this.sightings === null || this.sightings.size === MAX_CANDIDATES) this.sightings = new Map();
-    this.sightings.set(hash, seen < needed ? seen : NEVER);
+    this.sightings ??= new Map();
+    if (this.sightings.set(hash, seen < needed ? seen : NEVER).size > MAX_CANDIDATES) {
+      this.sightings = null;
+      this.rest = REST;
+    }
     return 0;
   }
 
@@ -103,6 +113,15 @@ export class Shapes {
   }
 }
 
+let own = new Shapes();
+
+/** The table for values whose reader is unknown or takes no shapes. No peer is ever told of it. */
+export function ownShapes(): Shapes {
+  // A value that was packed earlier keeps the table that it uses.
+  if (own.fullness > 0.5) own = new Shapes();
+  return own;
+}
+
 const shared = new Map<string, Shape>();
 let sharedSize = 0;
 
@@ -128,10 +147,20 @@ function share(given: readonly string[], number: number): Shape | string {
     shared.clear();
     sharedSize = 0;
   }
-  const shape = { keys, size, structure, packedKeys: null };
+  const shape = { keys, size, structure, packedKeys: keys.map(packKey) };
   shared.set(name, shape);
   sharedSize += size;
   return shape;
+}
+
+function packKey(key: string): Buffer {
+  const size = Buffer.byteLength(key);
+  const header = Buffer.alloc(MAX_HEADER_SIZE, Token.FixString | size);
+  const headerSize = size < 32 ? 1 : putSize(header, 0, Token.String8, size);
+  // It lives long, so it must not hold a slab of the pool.
+  const packed = Buffer.alloc(headerSize + size);
+  packed.write(key, header.copy(packed, 0, 0, headerSize));
+  return packed;
 }
 
 function sameKeys(a: readonly string[], b: readonly string[]): boolean {

@@ -1,15 +1,16 @@
 import { type Options, Unpackr } from 'msgpackr';
 import { describe, SocketyError } from '../errors.js';
-import { ByteSink, copyBytes } from './bytes.js';
+import { ByteSink } from './bytes.js';
+import { Token } from './format.js';
 import { type Budget, credentialsBudget, malformed, valueBudget } from './limits.js';
 import type { Dialect } from './packed.js';
 import { Scanner } from './scanner.js';
 import type { Shapes } from './shapes.js';
 import { type Structure, standIn, standIns } from './stand-ins.js';
 
-/** msgpackr reads strings without its native part, which is slow to enter, only from a source shorter than this. */
-const SHORT_SOURCE = 140;
 const SCRATCH_SIZE = 32 * 1024;
+const MAX_HELD_SIZE = 256 * 1024;
+const NIL = Buffer.alloc(1, Token.Nil);
 const NO_STRUCTURES: Structure[] = [];
 const ONLY_STAND_IN = [standIn];
 
@@ -39,13 +40,13 @@ function read(bytes: Buffer, start: number, end: number, from: Shapes | Dialect 
     scanner.open(bytes, start, end, shapes);
     scanner.scan(budget, from === 'foreign');
     if (scanner.places.length > scanner.lookalikes) return buildWithStandIns(start, from === 'foreign');
-    const structures = shapes?.structures ?? NO_STRUCTURES;
-    if (end - start >= SHORT_SOURCE) return build(bytes, start, end, structures);
-    return build(scratch, 0, copyBytes(bytes, start, end, scratch, 0), structures);
+    return build(bytes, start, end, shapes?.structures ?? NO_STRUCTURES);
   } catch (cause) {
     throw cause instanceof SocketyError ? cause : malformed(describe(cause), cause);
   } finally {
     scanner.close();
+    // msgpackr holds its last source until it reads another.
+    if (bytes.length > MAX_HELD_SIZE) build(NIL, 0, 1, NO_STRUCTURES);
   }
 }
 

@@ -1,5 +1,5 @@
 // Values with nothing inside that msgpackr would write through its global extensions, or not exactly.
-import { BINARY_TYPES, Extension, MAX_HEADER_SIZE, putLength, Token } from './format.js';
+import { BINARY_TYPES, Extension, MAX_HEADER_SIZE, putSize, Token } from './format.js';
 import { nameOf, tagOf } from './kinds.js';
 import { MAX_BIGINT_SIZE } from './limits.js';
 import type { Output } from './output.js';
@@ -15,10 +15,19 @@ export function writeMark(output: Output, extension: Extension, data: number): v
   bytes[output.at++] = data;
 }
 
-export function writeNegativeZero(output: Output): void {
-  output.byte(Token.Float64);
-  output.reserve(8).dataView.setFloat64(output.at, -0);
-  output.at += 8;
+/** msgpackr would write -0 as 0, and cannot know whether the integers from 64 to 127 would be read as records. */
+export function writeNumber(output: Output, value: number, isShaped: boolean): void {
+  const bytes = output.reserve(9);
+  const { at } = output;
+  if (value >>> 0 === value && (value !== 0 || 1 / value > 0)) {
+    if (value < (isShaped ? Token.Reserved : Token.FixMap)) bytes[output.at++] = value;
+    else output.at = putSize(bytes, at, Token.Uint8, value);
+  } else if (value < 0 && (value | 0) === value) output.primitive(value);
+  else {
+    bytes[at] = Token.Float64;
+    bytes.dataView.setFloat64(at + 1, value);
+    output.at = at + 9;
+  }
 }
 
 export function writeBigInt(output: Output, value: bigint): void {
@@ -78,9 +87,7 @@ export function writeBinary(output: Output, value: ArrayBuffer | ArrayBufferView
   output.append(bytes);
 }
 
-/** `token8` takes a size of one byte, and the two tokens after it sizes of two and four. */
 function writeSize(output: Output, token8: Token, size: number): void {
-  const step = size < 0x100 ? 0 : size < 0x10000 ? 1 : 2;
   const bytes = output.reserve(MAX_HEADER_SIZE);
-  output.at = putLength(bytes, output.at, token8 + step, 1 << step, size);
+  output.at = putSize(bytes, output.at, token8, size);
 }

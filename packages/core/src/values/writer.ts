@@ -1,13 +1,14 @@
-import { Extension, HOLE, LONE_SURROGATE, MAX_HEADER_SIZE, putHeader, putLength, putRecord, Token } from './format.js';
-import { Kind, kindOf } from './kinds.js';
+import { Extension, HOLE, LONE_SURROGATE, MAX_HEADER_SIZE, put32, putHeader, putRecord, Token } from './format.js';
+import { isOfOrdinaryClass, Kind, kindOf } from './kinds.js';
 import { MAX_DEPTH } from './limits.js';
 import { Output } from './output.js';
 import { Refusal } from './refusal.js';
-import type { Shapes } from './shapes.js';
-import { writeBigInt, writeBinary, writeBuffer, writeMark, writeNegativeZero, writeTime } from './write-leaves.js';
+import { ownShapes, type Shapes } from './shapes.js';
+import { writeBigInt, writeBinary, writeBuffer, writeMark, writeNumber, writeTime } from './write-leaves.js';
 
 /** Few values are deeper, so only from here on is each object checked for a cycle. */
 const WATCHED_DEPTH = 16;
+const SHORT_TEXT = 32;
 const CHANGED = 'it changed while it was read';
 
 type Properties = Record<string, unknown>;
@@ -20,12 +21,14 @@ export class Writer extends Output {
   isStandard = true;
   private root: unknown;
   private shapes: Shapes | null = null;
+  private isShaped = false;
   private readonly ancestors: object[] = [];
 
   /** Throws `MISUSE` with a path that begins with `name`. */
   write(value: unknown, shapes: Shapes | null, name: string): void {
     this.root = value;
     this.shapes = shapes;
+    this.isShaped = shapes !== null;
     this.hasRecords = false;
     this.isStandard = true;
     try {
@@ -44,7 +47,7 @@ export class Writer extends Output {
 
   private value(value: unknown, depth: number): void {
     if (typeof value === 'string') this.string(value);
-    else if (typeof value === 'number') this.number(value);
+    else if (typeof value === 'number') writeNumber(this, value, this.isShaped);
     else if (typeof value === 'boolean') this.byte(value ? Token.True : Token.False);
     else if (value === null) this.byte(Token.Nil);
     else if (typeof value === 'object') this.object(value, depth + 1);
@@ -57,29 +60,31 @@ export class Writer extends Output {
     const { length } = value;
     const before = this.at - this.start;
     this.primitive(value);
-    const isAscii = this.at - this.start - before === length + headerSize(length);
-    if (!isAscii && LONE_SURROGATE.test(value)) throw new Refusal('its text has half of a surrogate pair');
+    if (this.at - this.start - before !== length + headerSize(length)) this.checkText(value, this.start + before);
   }
 
-  private number(value: number): void {
-    if (value === 0 && 1 / value < 0) writeNegativeZero(this);
-    else if ((value & 0x7f) !== value) this.primitive(value);
-    else {
-      if (value >= Token.Reserved && this.shapes !== null) this.byte(Token.Uint8);
-      this.byte(value);
-    }
+  /** Half of a surrogate pair was written as U+FFFD, whose first byte is quicker to look for in a long text. */
+  private checkText(text: string, start: number): void {
+    if (text.length > SHORT_TEXT && !this.bytes.subarray(start, this.at).includes(0xef)) return;
+    if (LONE_SURROGATE.test(text)) throw new Refusal('its text has half of a surrogate pair');
   }
 
   private object(value: object, depth: number): void {
     if (depth >= WATCHED_DEPTH) this.watch(value, depth);
     const type = value.constructor;
-    if (type === Object) {
+    if (type === Array && Array.isArray(value)) {
+      this.array(value, depth);
+      return;
+    }
+    if (type === Object || (type !== Date && isOfOrdinaryClass(value))) {
       const keys = Object.keys(value);
-      // Some built-ins, such as iterators, have no constructor of their own.
-      if (keys.length > 0 || Object.getPrototypeOf(value) === Object.prototype) this.properties(value, keys, depth);
-      else this.instance(value, depth, true);
-    } else if (type === Array && Array.isArray(value)) this.array(value, depth);
-    else this.instance(value, depth, true);
+      // With no keys it may be hiding its data, as an iterator does.
+      if (keys.length > 0 || Object.getPrototypeOf(value) === Object.prototype) {
+        this.properties(value, keys, depth);
+        return;
+      }
+    }
+    this.instance(value, depth, true);
   }
 
   private watch(value: object, depth: number): void {
@@ -108,27 +113,28 @@ export class Writer extends Output {
   }
 
   private properties(object: object, keys: readonly string[], depth: number): void {
-    const shape = this.shapes === null ? 0 : this.shapes.numberOf(keys);
+    const shapes = this.shapes ?? ownShapes();
+    const shape = shapes.numberOf(keys);
+    const isRecord = shape > 0 && this.isShaped;
     const bytes = this.reserve(MAX_HEADER_SIZE);
-    if (shape > 0) {
-      this.at = putRecord(bytes, this.at, shape);
-      this.hasRecords = true;
-    } else {
-      if (keys.length > 0xffff && Buffer.byteLength(keys[0]) > 0xffff) throw new Refusal('its first key is too long');
-      this.at = putHeader(bytes, this.at, Token.FixMap, keys.length);
-    }
+    this.at = isRecord ? putRecord(bytes, this.at, shape) : putHeader(bytes, this.at, Token.FixMap, keys.length);
+    this.hasRecords ||= isRecord;
+    // Those two headers together would mark a Map.
+    if (keys.length > 0xffff && Buffer.byteLength(keys[0]) > 0xffff) throw new Refusal('its first key is too long');
+    const packedKeys = isRecord ? null : shapes.get(shape)?.packedKeys;
     let i = 0;
     try {
       // Only in a for-in loop does the engine read a property without looking it up. Own keys come first.
       if (shape > 0) {
         for (const key in object) {
           if (i === keys.length || key !== keys[i]) break;
+          if (packedKeys) this.append(packedKeys[i]);
           this.value((object as Properties)[key], depth);
           i++;
         }
       }
       for (; i < keys.length; i++) {
-        if (shape === 0) this.string(keys[i]);
+        if (!isRecord) this.string(keys[i]);
         this.value((object as Properties)[keys[i]], depth);
       }
     } catch (thrown) {
@@ -143,7 +149,9 @@ export class Writer extends Output {
     try {
       for (; i < length; i++) {
         const element = array[i];
-        if (element === undefined && !(i in array)) this.mark(Extension.Undefined, HOLE);
+        // Passed on, a number from an array of numbers would have to be boxed.
+        if (typeof element === 'number') writeNumber(this, element, this.isShaped);
+        else if (element === undefined && !(i in array)) this.mark(Extension.Undefined, HOLE);
         else this.value(element, depth);
       }
     } catch (thrown) {
@@ -230,7 +238,7 @@ export class Writer extends Output {
 
   private longHeader(token: Token, length: number): void {
     const bytes = this.reserve(MAX_HEADER_SIZE);
-    this.at = putLength(bytes, this.at, token, 4, length);
+    this.at = put32(bytes, this.at, token, length);
   }
 }
 
