@@ -1,11 +1,14 @@
 /** Up to this many bytes, a loop is quicker than the view that `set` needs. */
 const SHORT_COPY = 96;
+/** The same, where `set` needs no view. */
+const SHORT_WHOLE_COPY = 16;
 
 /** Returns where the copy ends in `target`. */
 export function copyBytes(source: Uint8Array, start: number, end: number, target: Uint8Array, at: number): number {
   const size = end - start;
-  if (size <= SHORT_COPY) for (let i = 0; i < size; i++) target[at + i] = source[start + i];
-  else target.set(size === source.length ? source : new Uint8Array(source.buffer, source.byteOffset + start, size), at);
+  if (size === source.length && size > SHORT_WHOLE_COPY) target.set(source, at);
+  else if (size <= SHORT_COPY) for (let i = 0; i < size; i++) target[at + i] = source[start + i];
+  else target.set(new Uint8Array(source.buffer, source.byteOffset + start, size), at);
   return at + size;
 }
 

@@ -21,6 +21,7 @@ export const enum Token {
   Float32 = 0xca,
   Float64 = 0xcb,
   Uint8 = 0xcc,
+  Uint32 = 0xce,
   Uint64 = 0xcf,
   Int64 = 0xd3,
   FixExt1 = 0xd4,

@@ -12,11 +12,10 @@ import {
   valueBudget,
 } from './limits.js';
 import { placeOf, Role } from './stand-ins.js';
-import { hashBytes, indexIn, isProto, MAX_FAST_KEYS, Weight, weightOfIndexes } from './weights.js';
+import { hashBytes, indexIn, isProto, Layouts, Weight, weightOfIndexes } from './weights.js';
 
 /** A payload this many times smaller than the budget cannot exceed it with new keys, so they are not tracked. */
 const UNTRACKED_RATIO = 1024;
-const MAX_TRACKED_LAYOUTS = 65_536;
 
 /**
  * Walks the bytes of a value before anything is built. It checks them, weighs what they would become, and notes the
@@ -33,14 +32,13 @@ export class Scanner extends Cursor {
   private errors = 0;
   private patterns = 0;
   private longKeys = 0;
-  /** A hash of each list of keys so far. */
-  private layouts: Set<number> | null = null;
+  private layouts: Layouts | null = null;
 
   scan(budget: Budget, isForeign: boolean): void {
     this.budget = budget;
     this.isForeign = isForeign;
     this.memory = this.errors = this.patterns = this.longKeys = this.lookalikes = 0;
-    if ((this.end - this.at) * UNTRACKED_RATIO > budget.memory) this.layouts = new Set();
+    if ((this.end - this.at) * UNTRACKED_RATIO > budget.memory) this.layouts = new Layouts();
     this.values(1, 0);
     this.expectEnd();
     this.weigh(0);
@@ -72,7 +70,7 @@ export class Scanner extends Cursor {
         this.values(fields, depth + 1);
         at = this.at;
       } else if (token >= Token.Float32 && token < Token.Int64 && token !== Token.Uint64) {
-        if (token <= Token.Float64) memory += Weight.Number;
+        if (token <= Token.Float64 || token === Token.Uint32) memory += Weight.Number;
         at += 1 << (token & 3);
       } else if (
         token === Token.FixExt1 &&
@@ -154,16 +152,7 @@ export class Scanner extends Cursor {
       this.values(1, depth);
     }
     if (role !== null) this.standIn(start, role, Weight.Collection + size * (Weight.Entry + Weight.String));
-    if (role !== Role.Map) this.weigh(indexesWeight + size * this.keyWeight(layout, size));
-  }
-
-  /** Objects with the same keys share them, unless they have so many that each is a hash table. */
-  private keyWeight(layout: number, size: number): number {
-    const { layouts } = this;
-    if (layouts === null) return 0;
-    if (layouts.has(layout)) return size > MAX_FAST_KEYS ? Weight.Entry : 0;
-    if (layouts.size < MAX_TRACKED_LAYOUTS) layouts.add(layout);
-    return Weight.NewKey;
+    if (role !== Role.Map) this.weigh(indexesWeight + (this.layouts?.weigh(layout, size) ?? 0));
   }
 
   /** A key of a map, or a member of a Set. */

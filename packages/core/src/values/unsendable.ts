@@ -34,7 +34,9 @@ export type Unsendable<T, Depth extends unknown[] = []> = 0 extends 1 & T
       T extends Leaf | void | Error | { toJSON(): unknown }
       ? never
       : T extends ReadonlyMap<infer Key, infer Value>
-        ? Unsendable<Key | Value, [...Depth, 0]>
+        ? T extends { append(name: never, value: never): unknown }
+          ? T // URLSearchParams has all the members of a ReadonlyMap.
+          : Unsendable<Key | Value, [...Depth, 0]>
         : T extends ReadonlySet<infer Element> | readonly (infer Element)[]
           ? Unsendable<Element, [...Depth, 0]>
           : T extends Refused

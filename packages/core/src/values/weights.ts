@@ -20,7 +20,26 @@ export const Weight = {
 } as const;
 
 /** An object that is given more keys than this one by one becomes a hash table. */
-export const MAX_FAST_KEYS = 16;
+const MAX_FAST_KEYS = 16;
+/** So may any object, once there are about this many different lists of keys. */
+const MAX_FAST_LAYOUTS = 1024;
+const MAX_TRACKED_LAYOUTS = 65_536;
+
+/** The lists of keys within one value, by their hashes. Objects with the same list share its memory. */
+export class Layouts {
+  private readonly seen = new Set<number>();
+
+  /** What the keys of one more object take. */
+  weigh(hash: number, keys: number): number {
+    const { seen } = this;
+    if (!seen.has(hash)) {
+      if (seen.size < MAX_TRACKED_LAYOUTS) seen.add(hash);
+      return keys * Weight.NewKey;
+    }
+    if (keys > MAX_FAST_KEYS) return keys * Weight.Entry;
+    return seen.size > MAX_FAST_LAYOUTS ? 2 * Weight.Entry : 0;
+  }
+}
 
 /** V8 gives an object a slot for every index below its highest, while no gap is wider than this. */
 const MAX_INDEX_GAP = 1024;
