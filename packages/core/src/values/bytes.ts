@@ -51,3 +51,23 @@ export class ByteSink {
     return taken;
   }
 }
+
+const WORKSPACE_SIZE = 64 * 1024;
+
+/** A sink for bytes that are needed only until a function returns. It keeps no more than its first buffer. */
+class Workspace extends ByteSink {
+  private first: Buffer = NO_BYTES;
+
+  open(): this {
+    if (this.first === NO_BYTES) this.first = Buffer.allocUnsafeSlow(WORKSPACE_SIZE);
+    this.bytes = this.first;
+    return this;
+  }
+
+  close(): void {
+    this.bytes = NO_BYTES;
+    this.size = 0;
+  }
+}
+
+export const workspace: Workspace = new Workspace();

@@ -1,4 +1,4 @@
-import { ByteSink, copyOf } from './bytes.js';
+import { copyOf, workspace } from './bytes.js';
 import { Converter, renumber } from './converter.js';
 import { ownShapes, type Shapes } from './shapes.js';
 import { Writer } from './writer.js';
@@ -15,7 +15,8 @@ export type Reader = Shapes | Dialect;
 /** The bytes of a value. They never change. */
 export class Packed {
   /** The forms that were made from this one, for the next reader of each. */
-  private dialects: Partial<Record<Dialect, Packed>> | null = null;
+  private plain: Packed | null = null;
+  private standard: Packed | null = null;
 
   /**
    * @param shapes The table that the bytes use. The payload needs the mark unless it is null.
@@ -39,22 +40,28 @@ export class Packed {
       const renumbered = renumber(bytes, shapes as Shapes, reader);
       return renumbered === null ? this.convert(reader, maxSize) : new Packed(renumbered, reader, isStandard);
     }
-    const dialect = needsStandard ? 'foreign' : 'plain';
-    this.dialects ??= {};
-    const made = this.dialects[dialect];
-    if (made !== undefined && made.bytes.length <= maxSize) return made;
-    this.dialects[dialect] = this.convert(dialect, maxSize);
-    return this.dialects[dialect];
+    const made = needsStandard ? this.standard : this.plain;
+    if (made !== null && made.bytes.length <= maxSize) return made;
+    const converted = this.convert(needsStandard ? 'foreign' : 'plain', maxSize);
+    if (needsStandard) this.standard = converted;
+    else this.plain = converted;
+    return converted;
   }
 
   private convert(reader: Reader, maxSize: number): Packed {
-    const sink = new ByteSink();
-    sink.reserve(Math.min(2 * this.bytes.length, maxSize));
-    const converter = new Converter(reader, sink, maxSize);
-    converter.open(this.bytes, 0, this.bytes.length, this.shapes);
-    converter.convert();
-    const shapes = converter.hasRecords ? (reader as Shapes) : null;
-    return new Packed(sink.take(), shapes, this.isStandard || reader === 'foreign');
+    try {
+      const converter = new Converter(reader, workspace.open(), maxSize);
+      converter.open(this.bytes, 0, this.bytes.length, this.shapes);
+      converter.convert();
+      const bytes = copyOf(workspace.bytes, 0, workspace.size);
+      return new Packed(
+        bytes,
+        converter.hasRecords ? (reader as Shapes) : null,
+        this.isStandard || reader === 'foreign',
+      );
+    } finally {
+      workspace.close();
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Options, Unpackr } from 'msgpackr';
 import { describe, SocketyError } from '../errors.js';
-import { ByteSink } from './bytes.js';
+import { workspace } from './bytes.js';
 import { Token } from './format.js';
 import { type Budget, credentialsBudget, malformed, valueBudget } from './limits.js';
 import type { Dialect } from './packed.js';
@@ -8,7 +8,6 @@ import { Scanner } from './scanner.js';
 import type { Shapes } from './shapes.js';
 import { type Structure, standIn, standIns } from './stand-ins.js';
 
-const SCRATCH_SIZE = 32 * 1024;
 const MAX_HELD_SIZE = 256 * 1024;
 const NIL = Buffer.alloc(1, Token.Nil);
 const NO_STRUCTURES: Structure[] = [];
@@ -17,8 +16,6 @@ const ONLY_STAND_IN = [standIn];
 // `trusted` only stops msgpackr from trimming the table: the scanner lets no definition of a record through.
 const unpackr = new Unpackr({ useRecords: false, trusted: true } as Options) as Unpackr & { structures: Structure[] };
 const scanner = new Scanner();
-const sink = new ByteSink();
-const scratch = Buffer.allocUnsafeSlow(SCRATCH_SIZE);
 const range = { start: 0, end: 0 };
 
 /**
@@ -53,15 +50,13 @@ function read(bytes: Buffer, start: number, end: number, from: Shapes | Dialect 
 function buildWithStandIns(start: number, isForeign: boolean): unknown {
   const { bytes, end, shapes, places } = scanner;
   if (places.some((place, i) => i > 0 && place < places[i - 1])) places.sort((a, b) => a - b);
-  sink.bytes = scratch;
-  sink.size = 0;
   try {
     standIns.open(bytes, start, end, null);
-    standIns.insert(places, isForeign, sink);
-    return build(sink.bytes, 0, sink.size, shapes?.structures ?? ONLY_STAND_IN);
+    standIns.insert(places, isForeign, workspace.open());
+    return build(workspace.bytes, 0, workspace.size, shapes?.structures ?? ONLY_STAND_IN);
   } finally {
     standIns.close();
-    sink.bytes = scratch;
+    workspace.close();
   }
 }
 

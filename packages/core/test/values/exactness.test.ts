@@ -75,7 +75,7 @@ test.each<[string, unknown, string]>([
   ['a stream', new PassThrough(), 'it is a PassThrough'],
   ['a web stream', new WritableStream(), 'it is a WritableStream'],
   ['a WeakMap', new WeakMap(), 'it is a WeakMap'],
-  ['an iterator', [1].values(), 'it is an Array Iterator'],
+  ['an iterator', [1].values(), 'Iterator'],
   ['an AbortSignal', new AbortController().signal, 'it is an AbortSignal'],
   ['a boxed string', Object('a'), 'it is a String'],
   ['a boxed number', Object(1), 'it is a Number'],

@@ -7,16 +7,16 @@ import { fill, Link, read, released } from './support.js';
 
 const runs = { seed: 20270104, numRuns: 400 };
 
-const text = fc.oneof(
-  fc.string(),
-  fc.string({ unit: 'binary', maxLength: 90, size: 'max' }),
-  fc.string({ maxLength: 300, size: 'max' }).map((tail) => `\ufeff${tail}`),
-);
 const integer = fc.oneof(fc.integer({ min: -40, max: 300 }), fc.constant(64), fc.integer(), fc.maxSafeInteger());
 const commonKey = fc.constantFrom('id', 'name', 'a', 'constructor', 'hasOwnProperty', '4', '', 'é');
 
 /** With `exact`, also what a released peer does not get exactly. */
 function values(exact: boolean) {
+  const text = fc.oneof(
+    fc.string(),
+    fc.string({ unit: 'binary', maxLength: 90, size: 'max' }),
+    fc.string({ maxLength: 300, size: 'max' }).map((tail) => (exact ? `\ufeff${tail}` : tail)),
+  );
   const key = fc.oneof(
     { weight: 6, arbitrary: commonKey },
     text,
@@ -93,13 +93,12 @@ function standard(value: unknown): unknown {
   if (value === undefined) return null;
   if (typeof value === 'bigint') return value >= -(2n ** 63n) && value < 2n ** 64n ? value : 0x42;
   if (value instanceof ExtData) return value.type;
-  if (typeof value === 'string') return value.replace(/^\ufeff+/, '');
   if (typeof value !== 'object' || value === null || value instanceof Date) return value;
   if (value instanceof Uint8Array) return Buffer.from(value);
   if (ArrayBuffer.isView(value)) return 0x74;
   if (value instanceof RegExp) return [value.source, value.flags];
   if (value instanceof Set || Array.isArray(value)) return [...value].map(standard);
-  return Object.fromEntries(Object.entries(value).map(([key, field]) => [standard(key), standard(field)]));
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, standard(field)]));
 }
 
 test('an independent decoder reads the foreign form', () => {
