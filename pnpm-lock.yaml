@@ -12,7 +12,7 @@ importers:
         specifier: '>=18.19.0'
         version: 20.19.43
       msgpackr:
-        specifier: ^2.1.6
+        specifier: ~2.1.6
         version: 2.1.6
       uuid:
         specifier: ^11.1.0

@@ -1,8 +1,8 @@
-import { OpenMessage, overlongHead, partName, UnfinishedHead } from './channel.js';
-import { MAX_OPEN_WEIGHT, Part } from './constants.js';
+import { brokenShapedPayload, OpenMessage, overlongHead, partName, UnfinishedHead } from './channel.js';
+import { MAX_OPEN_WEIGHT, Mark, Part } from './constants.js';
 import type { Reason } from './extension.js';
 import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
-import { type Head, weighHead } from './head.js';
+import { type Head, MARKS_BIT, reservedFlag, weighHead } from './head.js';
 import { ProtocolError } from './protocol-error.js';
 
 /** What holding one early packet costs beside its bytes. */
@@ -13,6 +13,8 @@ type State<Message> = UnfinishedHead | OpenMessage<Message>;
 /** What each channel of one direction is carrying. A message that is whole at once never enters it. */
 export class ChannelTable<Message> {
   current = 0;
+  /** Whether heads may have marks: the sender has announced version 2 or later. */
+  takesMarks = false;
   private channels: (State<Message> | undefined)[] | null = null;
   private unfinishedBytes = 0;
   private openWeight = 0;
@@ -39,6 +41,10 @@ export class ChannelTable<Message> {
     if (size > this.limits.maxHeadSize) throw this.headTooLarge();
   }
 
+  expectFlags(flags: number): void {
+    if (flags & MARKS_BIT && !this.takesMarks) throw reservedFlag('A head', flags);
+  }
+
   beginHead(first: number): void {
     this.state = new UnfinishedHead(first, this.limits.maxFiles);
   }
@@ -52,30 +58,32 @@ export class ChannelTable<Message> {
   /** `more` says that the packet goes on after these bytes. */
   headBytes(bytes: Buffer, start: number, end: number, more: boolean): void {
     const state = this.expectContinue();
+    if (state.size === 0) this.expectFlags(bytes[start]);
     this.hold(state, end - start);
     const head = state.append(bytes, start, end);
     if (head === null) return;
     if (more) throw overlongHead();
+    if (head.marks !== null && head.marks & Mark.Shaped) throw brokenShapedPayload();
     this.free(state);
-    this.head(head, state.size, null);
+    this.head(head, state.size, null, 0);
     for (const { part, bytes } of state.early) {
       if (bytes === null) this.end(part, false);
       else this.bytes(part, bytes);
     }
   }
 
-  head(head: Head, size: number, payload: Buffer | null): void {
-    const payloadLeft = payload === null ? head.payloadSize : 0;
-    if (payloadLeft > 0 || head.hasStream || head.files.length > 0) this.open(head, size, payload, payloadLeft);
-    else this.sink.head(head, payload, this.current);
+  head(head: Head, size: number, input: Buffer | null, start: number): void {
+    const payloadLeft = input === null ? head.payloadSize : 0;
+    if (payloadLeft > 0 || head.hasStream || head.files.length > 0) this.open(head, size, input, start, payloadLeft);
+    else this.sink.head(head, input, start, this.current);
   }
 
-  private open(head: Head, size: number, payload: Buffer | null, payloadLeft: number): void {
+  private open(head: Head, size: number, input: Buffer | null, start: number, payloadLeft: number): void {
     const overweight = this.openWeight >= MAX_OPEN_WEIGHT;
     if (overweight && (head.hasStream || head.files.length > 0 || this.overdraft !== null)) {
       throw new ProtocolError(`The heads of unfinished messages weigh over ${MAX_OPEN_WEIGHT} bytes`, 'LIMIT_EXCEEDED');
     }
-    const message = this.sink.head(head, payload, this.current);
+    const message = this.sink.head(head, input, start, this.current);
     const open = new OpenMessage(message, weighHead(size, head.files.length), head, payloadLeft);
     this.openWeight += open.weight;
     this.state = open;

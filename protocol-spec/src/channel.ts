@@ -56,6 +56,10 @@ export function overlongHead(): ProtocolError {
   return new ProtocolError('A packet goes on past the end of its head');
 }
 
+export function brokenShapedPayload(): ProtocolError {
+  return new ProtocolError('A shaped payload does not follow its head in one packet');
+}
+
 const ENDED = -1;
 
 /** A channel whose head is whole and whose parts are arriving. It holds the peer to what the head declared. */

@@ -35,6 +35,21 @@ export const enum Part {
   FirstFile = 2,
 }
 
+/** The bits of a head's marks, from version 2 of the extension on. */
+export const enum Mark {
+  /** On a response: no reply follows it. On a message: its first reply is to be the last. */
+  Last = 1,
+  /** The payload is a value that uses the connection's shapes. */
+  Shaped = 2,
+  /** On a message: its sender was serving a request of the receiver's, which may be waiting for this one. */
+  Nested = 4,
+  /** The stream is of items that carry shapes of their own. */
+  ShapedItems = 8,
+}
+
+/** The version of the extension that this codec speaks. */
+export const VERSION = 2;
+
 export const MAX_CHANNELS = 4096;
 export const MAX_FAST_REPLY = 4095;
 export const MAX_NAME_SIZE = 0xffff;
@@ -54,6 +69,12 @@ export const EARLY_BYTES = 256 * 1024;
 /** The early bytes that may be under way or unread in one direction. */
 export const BYTE_BUDGET = 8 * 1024 * 1024;
 
+/** From version 2 on, a receiver may choose a smaller byte budget, down to this. */
+export const MIN_BYTE_BUDGET = 64 * 1024;
+/** A message with nothing but a payload of up to this size is small. From version 2 on, it waits for the budget. */
+export const SMALL_PAYLOAD = 16 * 1024;
+/** The part of the byte budget that only small messages may use, from version 2 on. */
+export const SMALL_RESERVE = 32 * 1024;
 /** The messages that may be under way or undelivered in one direction. */
 export const MESSAGE_BUDGET = 16_384;
 

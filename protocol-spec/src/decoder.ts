@@ -1,7 +1,16 @@
 import { Accumulator } from './accumulator.js';
-import { overlongHead } from './channel.js';
+import { brokenShapedPayload, overlongHead } from './channel.js';
 import { ChannelTable } from './channel-table.js';
-import { EARLY_BYTES, EXTENDED_OPENING, MAX_CHANNELS, MAX_EXTENSION_SIZE, PacketType, Part } from './constants.js';
+import {
+  EARLY_BYTES,
+  EXTENDED_OPENING,
+  MAX_CHANNELS,
+  MAX_EXTENSION_SIZE,
+  MAX_NAME_SIZE,
+  Mark,
+  PacketType,
+  Part,
+} from './constants.js';
 import { DEADLINE_KIND, readExtension } from './extension.js';
 import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
 import { declaresFiles, fieldsEnd, readHead } from './head.js';
@@ -25,6 +34,8 @@ const SHORT_CONTINUE = 64;
 
 /** A chunk this long was most likely cut by the size of a read, so the rest of a small payload is worth waiting for. */
 const FULL_READ = 8 * 1024;
+/** The longest head that has no files. */
+const MAX_PLAIN_HEAD = MAX_NAME_SIZE + 32;
 
 const lengthWidthOf = (first: number): number => ((first >> 2) & 3) + 1;
 
@@ -44,6 +55,8 @@ export class Decoder<Message> {
   private bodyPart = HEAD;
   private bodyLeft = 0;
   private switchEnd = -1;
+  /** While it is on hold: the input that waits. */
+  private unread: Buffer[] | null = null;
 
   constructor(
     private readonly sink: FrameSink<Message>,
@@ -71,6 +84,21 @@ export class Decoder<Message> {
     this.read(chunk, at);
   }
 
+  get onHold(): boolean {
+    return this.unread !== null;
+  }
+
+  /** Keeps all further input as it is, even in the middle of a `push`, until `resume`. */
+  hold(): void {
+    this.unread ??= [];
+  }
+
+  resume(): void {
+    const { unread } = this;
+    this.unread = null;
+    for (const chunk of unread ?? []) this.push(chunk);
+  }
+
   /** Ignores all further input, even in the middle of a `push`. */
   stop(): void {
     this.stage = Stage.Stopped;
@@ -79,7 +107,7 @@ export class Decoder<Message> {
   /** Takes a peer that sent a whole header, and then nothing to tell it from an extended one, as a base peer. */
   assumeBase(): void {
     const { stash } = this;
-    if (this.stage !== Stage.Opening || stash === null || stash.length < headerSize(stash.bytes[0])) return;
+    if (this.stage !== Stage.Opening || stash === null || stash.length < headerSize(stash.bytes, 0)) return;
     this.stash = null;
     this.read(stash.view(), this.header(stash.view(), 0));
   }
@@ -88,6 +116,10 @@ export class Decoder<Message> {
     let view: DataView | undefined;
     this.switchEnd = -1;
     for (let at = start; at < bytes.length && this.stage !== Stage.Stopped; ) {
+      if (this.unread !== null) {
+        this.unread.push(bytes.subarray(at));
+        return;
+      }
       let next: number;
       if (this.bodyLeft > 0) next = this.body(bytes, at);
       else if (this.stage === Stage.Opening) next = this.opening(bytes, at);
@@ -115,7 +147,7 @@ export class Decoder<Message> {
   }
 
   private header(bytes: Buffer, at: number): number {
-    const size = headerSize(bytes[at]);
+    const size = headerSize(bytes, at);
     if (at + size > bytes.length) return -size;
     this.stage = Stage.Base;
     this.sink.opening(readHeader(bytes, at), false);
@@ -164,21 +196,25 @@ export class Decoder<Message> {
     this.channels.expectHead(size);
 
     const afterFields = end > bytes.length ? end + 1 : fieldsEnd(first, bytes, start, end);
+    // Waiting for a short head keeps it together with its payload, wherever a read has cut it.
+    if (end > bytes.length && size <= MAX_PLAIN_HEAD && this.channels.takesMarks) return at - end;
     if (afterFields > end || declaresFiles(bytes[start])) {
       this.channels.beginHead(first);
       this.bodyPart = HEAD;
       this.bodyLeft = size;
       return start;
     }
+    this.channels.expectFlags(bytes[start]);
     if (afterFields < end) throw overlongHead();
     const head = readHead(first, bytes, view, start);
     const payloadEnd = head.payloadSize === 0 ? -1 : wholePayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && payloadEnd <= bytes.length) {
-      this.channels.head(head, size, bytes.subarray(payloadEnd - head.payloadSize, payloadEnd));
+      this.channels.head(head, size, bytes, payloadEnd - head.payloadSize);
       return payloadEnd;
     }
+    if (head.marks !== null && head.marks & Mark.Shaped) return at - shapedPayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && head.payloadSize <= EARLY_BYTES && bytes.length >= FULL_READ) return at - payloadEnd;
-    this.channels.head(head, size, null);
+    this.channels.head(head, size, null, 0);
     return end;
   }
 
@@ -253,6 +289,7 @@ export class Decoder<Message> {
       return end;
     }
     const packet = readExtension(bytes, start, end);
+    if (packet?.kind === 'hello') this.channels.takesMarks = (packet.version ?? 1) >= 2;
     if (packet === null) this.sink.noise(Noise.Idle);
     else if (packet.kind === 'cut') this.channels.end(packet.part, true);
     else if (packet.kind === 'abort') this.channels.abort(packet.reason);
@@ -270,6 +307,14 @@ function wholePayloadEnd(bytes: Buffer, at: number, size: number): number {
   if (at === bytes.length || (bytes[at] & 0xf3) !== PacketType.Data) return -1;
   const width = lengthWidthOf(bytes[at]);
   return at + width < bytes.length && readUint(bytes, at + 1, width) === size ? at + 1 + width + size : -1;
+}
+
+/** How far to read on for a shaped payload that has not all come: it must follow its head in one packet. */
+function shapedPayloadEnd(bytes: Buffer, at: number, size: number): number {
+  const afterLength = at === bytes.length ? at + 1 : at + 1 + lengthWidthOf(bytes[at]);
+  const end = afterLength > bytes.length ? afterLength : wholePayloadEnd(bytes, at, size);
+  if (end < 0 || size === 0 || size > EARLY_BYTES) throw brokenShapedPayload();
+  return end;
 }
 
 function unknownPacket(first: number): ProtocolError {

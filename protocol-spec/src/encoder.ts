@@ -1,9 +1,9 @@
-import { EXTENDED_OPENING, PacketType, Part } from './constants.js';
+import { EXTENDED_OPENING, type Mark, PacketType, Part } from './constants.js';
 import { DEADLINE_KIND, type ExtensionPacket, extensionSize, writeExtension } from './extension.js';
 import { type Head, headFlags, headPacket, headSize, writeHead } from './head.js';
 import { lengthWidth, viewOf, writeUint } from './integers.js';
 import { writeHeader } from './opening.js';
-import { SlabWriter } from './slab-writer.js';
+import { type Batch, SlabWriter } from './slab-writer.js';
 import { UUID_SIZE, type Uuid } from './uuid.js';
 
 /** A first byte, a length and a file index. */
@@ -14,9 +14,12 @@ export const MAX_COPIED = 16 * 1024;
 
 const indexWidth = (index: number): number => (index === 0 ? 0 : lengthWidth(index));
 
-/** Writes packets. It does no I/O and keeps no state but the current channel: `take()` gives the bytes. */
+/** Writes packets. It does no I/O: `take()` gives the bytes. */
 export class Encoder extends SlabWriter {
   private channel = 0;
+  /** The last head written, for as long as its marks can be changed, and where they are. */
+  private markable: Head | null = null;
+  private marksAt = 0;
 
   /** The connection header of a peer that speaks only the base protocol. */
   header(channels: number): void {
@@ -39,7 +42,16 @@ export class Encoder extends SlabWriter {
     const flags = headFlags(head);
     const size = headSize(head, flags);
     const slab = this.prefix(headPacket(head), size, size);
+    this.markable = head.marks === null ? null : head;
+    this.marksAt = this.at + 1;
     this.at = writeHead(slab, this.slab.view, this.at, head, flags);
+  }
+
+  /** Adds a mark to a head that was just written. Returns false if it is too late for that. */
+  addMark(head: Head, mark: Mark): boolean {
+    if (head !== this.markable) return false;
+    this.slab.bytes[this.marksAt] |= mark;
+    return true;
   }
 
   /** Writes a head in packets of at most `packetSize` bytes: the first as usual, then Continue. */
@@ -97,6 +109,11 @@ export class Encoder extends SlabWriter {
     const size = extensionSize(packet);
     const slab = this.prefix(PacketType.Extension, size, size);
     this.at = writeExtension(slab, this.at, packet);
+  }
+
+  protected override leaveSlab(): Batch {
+    this.markable = null;
+    return super.leaveSlab();
   }
 
   private byte(value: number): void {

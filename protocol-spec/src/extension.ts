@@ -24,6 +24,10 @@ class Cursor {
     private readonly end: number,
   ) {}
 
+  get exhausted(): boolean {
+    return this.at === this.end;
+  }
+
   /** Steps over `size` bytes, and returns where they start. */
   skip(size: number): number {
     if (this.at + size > this.end) throw new ProtocolError('An extension packet ends in the middle of a field');
@@ -38,7 +42,7 @@ interface Field<Value> {
   read(cursor: Cursor): Value;
 }
 
-type Layout<Value> = { readonly [Name in keyof Value]: Field<Value[Name]> };
+type Layout<Value> = { readonly [Name in keyof Required<Value>]: Field<Value[Name]> };
 
 const uint = (width: number): Field<number> => ({
   size: () => width,
@@ -59,6 +63,13 @@ const converted = <Value, Wire>(
 });
 
 const flag: Field<boolean> = converted<boolean, number>(u8, Number, Boolean);
+
+/** A field that a later version added at the end of a packet. */
+const added = <Value>(field: Field<Value>): Field<Value | undefined> => ({
+  size: (value) => (value === undefined ? 0 : field.size(value)),
+  write: (bytes, at, value) => (value === undefined ? at : field.write(bytes, at, value)),
+  read: (cursor) => (cursor.exhausted ? undefined : field.read(cursor)),
+});
 
 const id: Field<Uuid> = {
   size: () => UUID_SIZE,
@@ -103,6 +114,17 @@ const pairs: Field<Metadata> = {
   },
 };
 
+const texts: Field<readonly string[]> = {
+  size: (value) => value.reduce((size, item) => size + text.size(item), 2),
+  write: (bytes, start, value) =>
+    value.reduce((at, item) => text.write(bytes, at, item), u16.write(bytes, start, value.length)),
+  read(cursor) {
+    const items: string[] = [];
+    for (let left = u16.read(cursor); left > 0; left--) items.push(text.read(cursor));
+    return items;
+  },
+};
+
 function struct<Value>(layout: Layout<Value>): Field<Value> {
   const names = Object.keys(layout) as (keyof Value)[];
   return {
@@ -110,7 +132,10 @@ function struct<Value>(layout: Layout<Value>): Field<Value> {
     write: (bytes, start, value) => names.reduce((at, name) => layout[name].write(bytes, at, value[name]), start),
     read(cursor) {
       const value = {} as Value;
-      for (const name of names) value[name] = layout[name].read(cursor);
+      for (const name of names) {
+        const field = layout[name].read(cursor);
+        if (field !== undefined) value[name] = field;
+      }
       return value;
     },
   };
@@ -118,9 +143,20 @@ function struct<Value>(layout: Layout<Value>): Field<Value> {
 
 const reason = struct<Reason>({ application: flag, unhandled: flag, code: text, message: text, details: blob });
 
+interface Hello {
+  readonly patience: number;
+  readonly maxFiles: number;
+  readonly maxHeadSize: number;
+  readonly credentials: Buffer;
+  // Version 1 has none of these.
+  readonly version?: number;
+  readonly byteBudget?: number;
+  readonly takesShapes?: boolean;
+}
+
 /** The packets of the extension, less Deadline. The specification says what each means. */
 export type ExtensionPacket =
-  | { kind: 'hello'; patience: number; maxFiles: number; maxHeadSize: number; credentials: Buffer }
+  | ({ kind: 'hello' } & Hello)
   | { kind: 'metadata'; metadata: Metadata }
   | { kind: 'credit'; head: number; part: number; limit: number }
   | { kind: 'budget'; bytes: number; messages: number }
@@ -133,7 +169,9 @@ export type ExtensionPacket =
   | { kind: 'pong'; token: number }
   | { kind: 'done' }
   | { kind: 'close'; handled: number; reason: Reason }
-  | { kind: 'release'; id: Uuid };
+  | { kind: 'release'; id: Uuid }
+  | { kind: 'shape'; keys: readonly string[] }
+  | { kind: 'blocked'; head: number };
 
 type Kind = ExtensionPacket['kind'];
 export type PacketOf<K extends Kind> = Extract<ExtensionPacket, { kind: K }>;
@@ -143,7 +181,15 @@ export const DEADLINE_KIND = 0;
 
 // In wire order: the first is kind 1.
 const BODIES: { [K in Kind]: Field<Omit<PacketOf<K>, 'kind'>> } = {
-  hello: struct({ patience: u32, maxFiles: u32, maxHeadSize: u32, credentials: blob }),
+  hello: struct<Hello>({
+    patience: u32,
+    maxFiles: u32,
+    maxHeadSize: u32,
+    credentials: blob,
+    version: added(u8),
+    byteBudget: added(u32),
+    takesShapes: added(flag),
+  }),
   metadata: struct({ metadata: pairs }),
   credit: struct({ head: u48, part: u32, limit: u48 }),
   budget: struct({ bytes: u32, messages: u32 }),
@@ -157,6 +203,8 @@ const BODIES: { [K in Kind]: Field<Omit<PacketOf<K>, 'kind'>> } = {
   done: struct({}),
   close: struct({ handled: u48, reason }),
   release: struct({ id }),
+  shape: struct({ keys: texts }),
+  blocked: struct({ head: u48 }),
 };
 
 const KINDS = Object.keys(BODIES) as Kind[];

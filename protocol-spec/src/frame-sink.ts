@@ -17,8 +17,8 @@ export type ControlPacket = Exclude<ExtensionPacket, { kind: 'cut' | 'abort' }>;
 /** Takes what a `Decoder` finds. `Message` is the sink's own record of a head, handed back with its parts. */
 export interface FrameSink<Message> {
   opening(channels: number, extended: boolean): void;
-  /** `payload` is given when all of it came straight after the head; it is then not reported again. */
-  head(head: Head, payload: Buffer | null, channel: number): Message;
+  /** If all of the payload came straight after the head, it lies in `input` from `start`, and is not reported again. */
+  head(head: Head, input: Buffer | null, start: number, channel: number): Message;
   /** A view of the input. A packet that was cut arrives in as many pieces. */
   bytes(message: Message, part: number, bytes: Buffer): void;
   /** `cut` marks a part that ended early because its receiver stopped it. */

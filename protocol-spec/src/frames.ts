@@ -28,10 +28,10 @@ export function createFrameDecoder(
 ): Decoder<number> {
   const sink: FrameSink<number> = {
     opening: (channels, extended) => emit({ kind: 'opening', channels, extended }),
-    head(head, payload, channel) {
+    head(head, input, start, channel) {
       emit({ kind: 'head', channel, head });
-      if (payload !== null) {
-        sink.bytes(channel, Part.Payload, payload);
+      if (input !== null) {
+        sink.bytes(channel, Part.Payload, input.subarray(start, start + head.payloadSize));
         sink.end(channel, Part.Payload, false);
       }
       return channel;

@@ -19,6 +19,8 @@ export interface Head {
   /** The bytes that `action` takes in UTF-8. */
   readonly actionSize: number;
   readonly expectsReply: boolean;
+  /** A sum of `Mark`s; null if the head has no byte for them. */
+  readonly marks: number | null;
   readonly hasStream: boolean;
   readonly payloadSize: number;
   readonly files: readonly FileEntry[];
@@ -32,10 +34,13 @@ const TOTAL_WIDTHS: Widths = [2, 3, 4, 6];
 const FILE_WIDTHS: Widths = [1, 2, 3, 6];
 const STREAM_BIT = 2;
 const REPLY_BIT = 1;
+/** In a head's flags: a byte of marks comes next. */
+export const MARKS_BIT = 1;
 
 // Bit 1 of a head's flags and of a file entry's chooses the width of a name's length.
 const nameWidth = (flags: number): number => (flags & 2 ? 2 : 1);
 const nameFlag = (size: number): number => (size > 0xff ? 2 : 0);
+const flagsWidth = (flags: number): number => 1 + (flags & MARKS_BIT);
 const payloadWidth = (flags: number): number => PAYLOAD_WIDTHS[flags >> 6];
 const countWidth = (flags: number): number => COUNT_WIDTHS[(flags >> 4) & 3];
 export const declaresFiles = (flags: number): boolean => (flags & 0x30) !== 0;
@@ -49,7 +54,7 @@ const fileWidth = (flags: number): number => FILE_WIDTHS[flags >> 2];
 const entryFlags = (size: number, nameSize: number): number => (narrowest(FILE_WIDTHS, size) << 2) | nameFlag(nameSize);
 const isResponse = (first: number): boolean => (first & 0xf0) === PacketType.Response;
 
-const reservedFlag = (where: string, flags: number): ProtocolError =>
+export const reservedFlag = (where: string, flags: number): ProtocolError =>
   new ProtocolError(`${where} has a reserved flag set: ${hex(flags)}`);
 
 function totalSize(files: readonly FileEntry[]): number {
@@ -69,9 +74,9 @@ export function headPacket(head: Head): number {
   return type | (head.hasStream ? STREAM_BIT : 0) | (head.expectsReply ? REPLY_BIT : 0);
 }
 
-export function headFlags({ actionSize, payloadSize, files }: Head): number {
-  const flags =
-    (payloadSize === 0 ? 0 : payloadSize < 0x100 ? 0x40 : payloadSize < 0x10000 ? 0x80 : 0xc0) | nameFlag(actionSize);
+export function headFlags({ actionSize, payloadSize, files, marks }: Head): number {
+  const payloadFlags = payloadSize === 0 ? 0 : payloadSize < 0x100 ? 0x40 : payloadSize < 0x10000 ? 0x80 : 0xc0;
+  const flags = payloadFlags | nameFlag(actionSize) | (marks === null ? 0 : MARKS_BIT);
   return files.length === 0 ? flags : flags | filesFlags(files);
 }
 
@@ -82,7 +87,9 @@ function filesFlags(files: readonly FileEntry[]): number {
 /** The bytes that `writeHead` writes. */
 export function headSize(head: Head, flags: number = headFlags(head)): number {
   const subject = head.parent === null ? nameWidth(flags) + head.actionSize : UUID_SIZE;
-  return 1 + UUID_SIZE + subject + SIZES_WIDTHS[flags] + (declaresFiles(flags) ? entriesSize(head.files) : 0);
+  return (
+    flagsWidth(flags) + UUID_SIZE + subject + SIZES_WIDTHS[flags] + (declaresFiles(flags) ? entriesSize(head.files) : 0)
+  );
 }
 
 function entriesSize(files: readonly FileEntry[]): number {
@@ -98,6 +105,7 @@ function entriesSize(files: readonly FileEntry[]): number {
 export function writeHead(bytes: Buffer, view: DataView, start: number, head: Head, flags: number): number {
   let at = start;
   bytes[at++] = flags;
+  if (head.marks !== null) bytes[at++] = head.marks;
   if (head.parent !== null) at = head.parent.write(view, at);
   at = head.id.write(view, at);
   if (head.parent === null) at = writeName(bytes, at, flags, head.action, head.actionSize);
@@ -130,8 +138,7 @@ function writeName(bytes: Buffer, start: number, flags: number, name: string, si
 export function fieldsEnd(first: number, bytes: Buffer, start: number, end: number): number {
   if (start === end) return end + 1;
   const flags = bytes[start];
-  if (flags & 1) throw reservedFlag('A head', flags);
-  const afterId = start + 1 + UUID_SIZE;
+  const afterId = start + flagsWidth(flags) + UUID_SIZE;
   if (isResponse(first)) return afterId + UUID_SIZE + SIZES_WIDTHS[flags];
   const width = nameWidth(flags);
   return afterId + width > end ? end + 1 : afterId + width + readUint(bytes, afterId, width) + SIZES_WIDTHS[flags];
@@ -156,7 +163,7 @@ export function entryEnd(bytes: Buffer, start: number, end: number): number {
 /** Reads a head that is known to be whole. `first` is the first byte of the packet that began it. */
 export function readHead(first: number, bytes: Buffer, view: DataView, start: number): Head {
   const flags = bytes[start];
-  let at = start + 1;
+  let at = start + flagsWidth(flags);
   let parent: Uuid | null = null;
   let action = '';
   let actionSize = 0;
@@ -177,6 +184,7 @@ export function readHead(first: number, bytes: Buffer, view: DataView, start: nu
     action,
     actionSize,
     expectsReply: (first & REPLY_BIT) !== 0,
+    marks: flags & MARKS_BIT ? bytes[start + 1] : null,
     hasStream: (first & STREAM_BIT) !== 0,
     payloadSize: readUint(bytes, at, payloadWidth(flags)),
     files: declaresFiles(flags) ? readFiles(bytes, at + payloadWidth(flags), flags) : NO_FILES,

@@ -4,6 +4,7 @@ import { hex, ProtocolError } from './protocol-error.js';
 
 const HEADER = 0xe0;
 const ALL_CHANNELS = 3;
+const PROXY_VERSION_2 = '\r\n\r\n\0\r\nQUIT\n';
 
 /** How many of the bytes from `start` agree with the extended opening. */
 export function matchOpening(bytes: Buffer, start: number): number {
@@ -12,13 +13,20 @@ export function matchOpening(bytes: Buffer, start: number): number {
   return matched;
 }
 
-/** The size of the connection header that begins with `first`. */
-export function headerSize(first: number): number {
-  if ((first & 0xfc) !== HEADER) throw new ProtocolError(`The peer does not speak Sockety: ${guessProtocol(first)}`);
+/** The size of the connection header at `start`. */
+export function headerSize(bytes: Buffer, start: number): number {
+  const first = bytes[start];
+  if ((first & 0xfc) !== HEADER) {
+    const beginning = bytes.toString('latin1', start, start + 12);
+    throw new ProtocolError(`The peer does not speak Sockety: ${guessProtocol(first, beginning)}`);
+  }
   return (first & 3) === ALL_CHANNELS ? 1 : 1 + (first & 3);
 }
 
-function guessProtocol(first: number): string {
+function guessProtocol(first: number, beginning: string): string {
+  if (beginning.startsWith('PROXY ') || beginning === PROXY_VERSION_2) {
+    return "it began with a PROXY header: turn off the load balancer's PROXY protocol for this port";
+  }
   if (first === 0x15 || first === 0x16) return 'it began with TLS, so one end uses TLS and the other does not';
   if (first >= 0x41 && first <= 0x5a) return 'it began with text, such as HTTP';
   return `its first byte, ${hex(first)}, is not a connection header`;

@@ -87,7 +87,7 @@ export class SlabWriter {
     return this.batch;
   }
 
-  private leaveSlab(): Batch {
+  protected leaveSlab(): Batch {
     const batch = this.seal();
     batch.slabs.push(this.slab);
     this.slab = NO_SLAB;

@@ -1,5 +1,5 @@
-import { randomFillSync } from 'node:crypto';
 import { parse, stringify } from 'uuid';
+import { fillRandom } from './entropy.js';
 import { viewOf } from './integers.js';
 
 export const UUID_SIZE = 16;
@@ -26,7 +26,7 @@ export class Uuid {
   /** A new version 4 id. */
   static random(): Uuid {
     if (entropyUsed === entropy.length) {
-      randomFillSync(entropy);
+      fillRandom(entropy);
       entropyUsed = 0;
     }
     const at = entropyUsed;

@@ -8,7 +8,7 @@ const OPENING: Frame = { kind: 'opening', channels: 4096, extended: false };
 const LIMITS = { maxFiles: 2, maxHeadSize: 100 };
 
 function head(fields: Partial<Head>, channel = 0): Frame {
-  const plain = { parent: null, action: '', actionSize: 0, expectsReply: true, hasStream: false, payloadSize: 0 };
+  const plain = { parent: null, marks: null, action: '', actionSize: 0, expectsReply: true, hasStream: false, payloadSize: 0 };
   return { kind: 'head', channel, head: { id: Uuid.random(), ...plain, files: [], ...fields } };
 }
 

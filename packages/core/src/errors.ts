@@ -1,3 +1,5 @@
+import { brand } from './support/brand.js';
+
 /** The stable codes of `SocketyError`. docs/guarantees.md says when each occurs. */
 export type ErrorCode =
   | 'TIMEOUT'
@@ -25,7 +27,7 @@ export type ErrorCode =
 export interface SocketyErrorOptions {
   readonly cause?: unknown;
   /** Defaults to true, the safe assumption. */
-  readonly maybeHandled?: boolean;
+  readonly maybeHandled?: boolean | undefined;
 }
 
 /** Every failure of the library. */
@@ -56,6 +58,25 @@ export class RemoteError<Details = unknown> extends SocketyError {
 
 SocketyError.prototype.name = 'SocketyError';
 RemoteError.prototype.name = 'RemoteError';
+brand(SocketyError, 'SocketyError');
+brand(RemoteError, 'RemoteError');
+
+const RECEIVED = Symbol.for('sockety.received');
+
+/** @internal */
+export function markReceived<Failure extends Error>(error: Failure): Failure {
+  return Object.defineProperty(error, RECEIVED, { value: true });
+}
+
+/** @internal Whether it is a peer that raised it. */
+export function wasReceived(error: unknown): boolean {
+  return error instanceof SocketyError && RECEIVED in error;
+}
+
+/** @internal Whether this program made it for its caller. What another service told this one is not for that caller. */
+export function isOwnAnswer(error: unknown): error is RemoteError {
+  return error instanceof RemoteError && !wasReceived(error);
+}
 
 /** @internal */
 export function misuse(message: string, cause?: unknown): SocketyError {
@@ -71,6 +92,18 @@ export function refuseCallback(given: readonly unknown[], method: string, instea
 export function unhandled(error: SocketyError): SocketyError {
   if (!error.maybeHandled || error instanceof RemoteError) return error;
   return new SocketyError(error.code as ErrorCode, error.message, { cause: error.cause, maybeHandled: false });
+}
+
+/** @internal Someone's text, for a message: escaped, and cut short if it is long. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}...` : text);
+}
+
+/** @internal A wrong argument, for a message. */
+export function show(value: unknown): string {
+  if (typeof value === 'string') return quote(value);
+  if (typeof value === 'function') return 'a function';
+  return typeof value === 'object' && value !== null ? `an instance of ${value.constructor?.name ?? 'Object'}` : String(value);
 }
 
 /** @internal */

@@ -1,6 +1,5 @@
-import { inspect } from 'node:util';
-import { misuse } from './errors.js';
-import { refuseMisspelt } from './option-names.js';
+import { misuse, show } from './errors.js';
+import { heapLimit } from './platform.js';
 
 const MiB = 1024 * 1024;
 
@@ -24,7 +23,9 @@ export interface Limits {
   readonly maxHeadSize: number;
   /** Unread bytes at which the peer is made to wait. 32 MiB fills a link with 50 ms of delay twice over. */
   readonly maxBufferedBytes: number;
-  /** Handlers that run at once; later messages wait. 10,000 leaves room beside a stream on every channel. */
+  /** Bytes that all the connections of a server, or the one of a client, hold together. Half of the heap's limit. */
+  readonly maxMemory: number;
+  /** Handlers that run at once; later messages wait. 10,000; one that is sending a stream does not count. */
   readonly maxRunningHandlers: number;
   /** Packets a second that carry nothing, past which the connection closes. 10,000: real peers send a handful. */
   readonly maxNoiseRate: number;
@@ -40,6 +41,7 @@ export const DEFAULT_LIMITS: Limits = Object.freeze({
   maxFiles: 100_000,
   maxHeadSize: 16 * MiB,
   maxBufferedBytes: 32 * MiB,
+  maxMemory: Math.floor(heapLimit / 2),
   maxRunningHandlers: 10_000,
   maxNoiseRate: 10_000,
 });
@@ -55,13 +57,12 @@ const MAY_BE_ZERO: readonly string[] = ['closeTimeout', 'maxPayloadSize', 'maxFi
 /** @internal */
 export function checkLimit(name: string, value: number): number {
   if (typeof value === 'number' && (value > 0 || (value === 0 && MAY_BE_ZERO.includes(name)))) return value;
-  throw misuse(`The option ${name} must be a positive number or Infinity, not ${inspect(value)}`);
+  throw misuse(`The option ${name} must be a positive number or Infinity, not ${show(value)}`);
 }
 
 /** @internal */
-export function resolveLimits(options: Partial<Limits>): Limits {
+export function resolveLimits(options: { readonly [Name in keyof Limits]?: number | undefined }): Limits {
   const limits = { ...DEFAULT_LIMITS };
-  refuseMisspelt(options, [...Object.keys(limits), 'authenticate', 'credentials', 'interceptors', 'maxHandshakes']);
   for (const name of Object.keys(limits) as (keyof Limits)[])
     limits[name] = checkLimit(name, options[name] ?? limits[name]);
   return limits;

@@ -1,4 +1,4 @@
-import { misuse } from './errors.js';
+import { misuse, quote, type SocketyError, show } from './errors.js';
 
 /** The length of what is left of the longer text, once the start and the end that they share are cut off. */
 function difference(a: string, b: string): number {
@@ -10,14 +10,18 @@ function difference(a: string, b: string): number {
   return Math.max(a.length, b.length) - start - end;
 }
 
-/**
- * @internal Ignoring a misspelt option, such as `authenticate`, would turn off what it guards.
- * Names that resemble none of ours pass: they may be Node's.
- */
-export function refuseMisspelt(options: object, names: readonly string[]): void {
-  for (const key of Object.keys(options)) {
-    if (names.includes(key)) continue;
-    const meant = names.find((name) => 4 * difference(key.toLowerCase(), name.toLowerCase()) <= name.length);
-    if (meant !== undefined) throw misuse(`There is no option ${JSON.stringify(key)}: write ${meant}`);
+function noSuchOption(given: string, names: readonly string[], method: string): SocketyError {
+  const meant = names.find((name) => 3 * difference(given.toLowerCase(), name.toLowerCase()) <= name.length);
+  const advice = meant !== undefined ? `: write ${meant}` : names.length <= 12 ? `, only ${names.join(', ')}` : '';
+  return misuse(`${method}() has no option ${quote(given)}${advice}`);
+}
+
+/** @internal Throws unless every option that is given is among `names`. An ignored one could turn off what it guards. */
+export function checkOptionNames<Options>(options: Options, names: readonly string[], method: string): Options {
+  if (typeof options !== 'object' || options === null || Array.isArray(options) || 'aborted' in options)
+    throw misuse(`${method}() takes an object of options, such as { ${names[0]} }, not ${show(options)}`);
+  for (const name in options) {
+    if (!names.includes(name) && options[name] !== undefined) throw noSuchOption(name, names, method);
   }
+  return options;
 }

@@ -82,6 +82,7 @@ function message(channel: number, extended: boolean) {
       action,
       actionSize: Buffer.byteLength(action),
       expectsReply,
+      marks: null,
       hasStream: stream !== null,
       payloadSize: sizeOf(payload),
       files: files.map(([name, file]) => ({ name, size: sizeOf(file) })),

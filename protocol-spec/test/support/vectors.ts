@@ -20,7 +20,11 @@ function revive(key: string, value: never) {
 function toFrame(frame: { kind: string; channel: number; action?: string }) {
   const { kind, channel, action = '', ...fields } = frame;
   if (kind !== 'message' && kind !== 'response') return frame;
-  return { kind: 'head', channel, head: { parent: null, action, actionSize: Buffer.byteLength(action), ...fields } };
+  return {
+    kind: 'head',
+    channel,
+    head: { parent: null, marks: null, action, actionSize: Buffer.byteLength(action), ...fields },
+  };
 }
 
 const load = (name: string) =>

@@ -1,5 +1,5 @@
 import { toJson } from '../http/json.js';
-import { FastReply, type Frame, type Head, Part } from '../protocol.js';
+import { FastReply, type Frame, type Head, Part } from '@sockety/protocol-spec';
 import { count } from './progress.js';
 
 /** The bytes that are shown of each packet. */

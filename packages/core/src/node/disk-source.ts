@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { SocketyError } from '../errors.js';
-import type { Piece, Source } from '../session/content.js';
+import type { Piece, Source } from '../session/send/content.js';
 import { harmless } from '../support/deferred.js';
 import { DiskFile } from './disk-file.js';
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { type FileHandle, link, lstat, mkdir, open, rename, rm, unlink } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { describe, SocketyError } from '../errors.js';
-import type { BatchReader } from '../message/batch-reader.js';
+import type { BatchReader } from '../session/receive/batch-reader.js';
 import { ignore } from '../support/deferred.js';
 import { Gate } from '../support/gate.js';
 import { DiskFile } from './disk-file.js';

@@ -1,5 +1,5 @@
-import type { Connection } from '../message/connection.js';
-import { HEALTH_ACTION } from '../message/router.js';
+import type { Connection } from '../connection/connection.js';
+import { HEALTH_ACTION } from '../session/health.js';
 import { ignore } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
 

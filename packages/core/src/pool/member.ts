@@ -1,12 +1,12 @@
 import { describe, SocketyError } from '../errors.js';
-import type { Connection } from '../message/connection.js';
+import type { Connection } from '../connection/connection.js';
 import { timerDelay } from '../support/timer.js';
 import { connect, secureConnect } from '../transport/connect.js';
-import { tlsOptionOf, withoutTls } from '../transport/slips.js';
+import { tlsOptionOf, withoutTls } from '../transport/node-options.js';
 import { connectionFailed } from '../transport/socket-failure.js';
 import { type Address, parseAddress } from './address.js';
 import { HealthWatch } from './health-watch.js';
-import type { PoolOptions, Settings } from './options.js';
+import { connectionOptions, type PoolOptions, type Settings } from './options.js';
 
 /** A connection that ends sooner counts as a failed attempt, so a server that drops each client is not hammered. */
 const STABLE_AFTER = 1000;
@@ -94,7 +94,7 @@ export class Member {
   private open(credentials: unknown): Connection {
     const { protocol, ...where } = this.target;
     // The pool runs the interceptors, once around all the attempts at a call.
-    const options = { ...this.options, ...where, credentials, interceptors: [] };
+    const options = { ...connectionOptions(this.options), ...where, credentials, interceptors: [] };
     return protocol === 'tls' ? secureConnect(options) : connect(withoutTls(options));
   }
 

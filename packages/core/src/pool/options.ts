@@ -1,9 +1,7 @@
-import { misuse } from '../errors.js';
+import type { SendOptions } from '../connection/send-options.js';
 import { checkLimit, type Limits, resolveLimits } from '../limits.js';
-import type { SendOptions } from '../message/request.js';
-import type { CallOptions } from '../message/unary-call.js';
-import { refuseMisspelt } from '../option-names.js';
-import type { SecureConnectOptions } from '../transport/connect.js';
+import { checkOptionNames } from '../option-names.js';
+import { SECURE_OPTIONS, type SecureConnectOptions } from '../transport/connect.js';
 
 /** The limits that a pool has beside those of its connections. Times are in milliseconds. */
 export interface PoolLimits {
@@ -27,18 +25,31 @@ export interface PoolOptions
   readonly credentials?: unknown;
 }
 
-export type PoolSendOptions = SendOptions & Pick<CallOptions, 'idempotent'>;
+export type PoolSendOptions = SendOptions;
 
 /** @internal */
 export type Settings = Limits & PoolLimits;
 
+const DEFAULTS: PoolLimits = {
+  reconnectDelay: 250,
+  maxReconnectDelay: 5000,
+  maxQueued: 10_000,
+  maxAttempts: 4,
+  healthInterval: Number.POSITIVE_INFINITY,
+};
+const OWN_OPTIONS = Object.keys(DEFAULTS) as (keyof PoolLimits)[];
+const OF_ONE_SOCKET = ['host', 'port', 'path', 'protocol', 'socket', 'signal'];
+const OPTIONS = [...OWN_OPTIONS, ...SECURE_OPTIONS.filter((name) => !OF_ONE_SOCKET.includes(name))];
+
 /** @internal */
 export function resolveSettings(options: PoolOptions): Settings {
-  if (typeof options !== 'object' || options === null) throw misuse("A pool's options must be an object");
-  const { reconnectDelay = 250, maxReconnectDelay = 5000, maxQueued = 10_000, maxAttempts = 4 } = options;
-  const { healthInterval = Number.POSITIVE_INFINITY } = options;
-  const own = { reconnectDelay, maxReconnectDelay, maxQueued, maxAttempts, healthInterval };
-  refuseMisspelt(options, Object.keys(own));
-  for (const [name, value] of Object.entries(own)) checkLimit(name, value);
-  return { ...resolveLimits(options), ...own };
+  checkOptionNames(options, OPTIONS, 'createPool');
+  const settings = { ...resolveLimits(options), ...DEFAULTS };
+  for (const name of OWN_OPTIONS) settings[name] = checkLimit(name, options[name] ?? DEFAULTS[name]);
+  return settings;
+}
+
+/** @internal The options that go to each connection. */
+export function connectionOptions(options: PoolOptions): SecureConnectOptions {
+  return Object.fromEntries(Object.entries(options).filter(([name]) => !Object.hasOwn(DEFAULTS, name)));
 }

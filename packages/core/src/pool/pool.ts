@@ -1,29 +1,18 @@
-import { EventEmitter } from 'node:events';
+import { FastReply } from '@sockety/protocol-spec';
+import type { Call } from '../connection/call.js';
+import type { Connection } from '../connection/connection.js';
+import { emitSafely, reportError } from '../connection/emitter.js';
+import type { Message } from '../connection/message.js';
+import { BaseSender, checkInterceptors, type Interceptor } from '../connection/sender.js';
 import { type ErrorCode, misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
-import type { Connection } from '../message/connection.js';
-import { emitSafely, reportError } from '../message/emitter.js';
-import type { Message } from '../message/message.js';
-import { checkMessage, checkOneWay, type Outgoing } from '../message/outgoing.js';
-import type { Request } from '../message/request.js';
-import type { Sender } from '../message/sender.js';
-import {
-  type CallInfo,
-  type CallOptions,
-  encodeCall,
-  type Interceptor,
-  intercept,
-  sendCall,
-} from '../message/unary-call.js';
-import { FastReply } from '../protocol.js';
+import { detached, type EventEmitter } from '../platform.js';
+import { brand } from '../support/brand.js';
 import { Deferred } from '../support/deferred.js';
-import { detached } from '../support/detached.js';
 import { timerDelay } from '../support/timer.js';
-import { tlsOptionOf } from '../transport/slips.js';
+import { tlsOptionOf } from '../transport/node-options.js';
 import { Balancer } from './balancer.js';
 import { Member, type MemberOwner } from './member.js';
-import { type PoolOptions, type PoolSendOptions, resolveSettings } from './options.js';
-import { PooledPromise, type Send } from './pooled-promise.js';
-import { PooledRequest } from './pooled-request.js';
+import { type PoolOptions, resolveSettings } from './options.js';
 
 /** `open` while any peer is up, `connecting` while none is, and `draining` from `close()` until it is `closed`. */
 export type PoolState = Connection['state'];
@@ -41,11 +30,8 @@ export interface PoolEvents {
   close: [];
 }
 
-const sendOneWay: Send<void> = (connection, outgoing, options) =>
-  connection.pass(outgoing as Outgoing<'message', false>, options);
-
 /** Keeps a connection to each of its addresses, and sends each message on the least loaded. See `createPool`. */
-export class Pool extends EventEmitter<PoolEvents> implements Sender {
+export class Pool extends BaseSender<PoolEvents> {
   /** @internal */
   private readonly members: readonly Member[];
   /** @internal */
@@ -70,7 +56,7 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
     };
     this.members = addresses.map((address) => new Member(address, owner, options, settings));
     this.balancer = new Balancer(this.members, settings);
-    this.interceptors = options.interceptors ?? [];
+    this.interceptors = checkInterceptors(options.interceptors);
     if (tlsOptionOf(options) !== undefined && !this.members.some(({ target }) => target.protocol === 'tls'))
       throw misuse('The options are for TLS, but no address is: write tls://host:port');
     (this as EventEmitter).on('newListener', (event: string) => {
@@ -99,25 +85,6 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
     const { promise } = this.whenReady.outcome;
     this.settleReady();
     return promise;
-  }
-
-  pass(outgoing: Outgoing<'message', false>, options?: PoolSendOptions): Promise<void> {
-    checkOneWay(outgoing);
-    return new PooledPromise(this.balancer, outgoing, options, sendOneWay).promise;
-  }
-
-  send<HasStream extends boolean>(
-    outgoing: Outgoing<'message', HasStream>,
-    options?: PoolSendOptions,
-  ): Request<HasStream> {
-    checkMessage(outgoing);
-    return new PooledRequest(this.balancer, outgoing, options) as Request as Request<HasStream>;
-  }
-
-  call<Output = unknown>(action: string, input?: unknown, options?: CallOptions): Promise<Output> {
-    if (this.interceptors.length === 0) return this.deliverCall(action, input, options) as Promise<Output>;
-    const last = (call: CallInfo): Promise<unknown> => this.deliverCall(call.action, call.input, call.options);
-    return intercept(this.interceptors, { action, input, options: options ?? {} }, last) as Promise<Output>;
   }
 
   /**
@@ -155,13 +122,14 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
     return this.close();
   }
 
-  private deliverCall(action: string, input: unknown, options: CallOptions | undefined): Promise<unknown> {
-    try {
-      // Encoded now, since the caller may change the input while the call waits.
-      return new PooledPromise(this.balancer, encodeCall(action, input, options), options, sendCall).promise;
-    } catch (error) {
-      return Promise.reject(error);
-    }
+  /** @internal */
+  protected pick(): Connection | null {
+    return this.balancer.pick(null);
+  }
+
+  /** @internal */
+  protected dispatch(call: Call, connection: Connection | null): void {
+    this.balancer.dispatch(call, connection);
   }
 
   private adopt(connection: Connection): void {
@@ -243,6 +211,8 @@ export class Pool extends EventEmitter<PoolEvents> implements Sender {
     emitSafely(this, 'state', state);
   }
 }
+
+brand(Pool, 'Pool');
 
 /**
  * Connects to each address, `tcp://host:port`, `tls://host:port` or `unix:/path`, and stays connected until `close()`.

@@ -1,12 +1,20 @@
 import { SocketyError } from '../errors.js';
 import type { Latch } from '../support/latch.js';
-import type { Session } from './session.js';
+import type { Pinger } from './pinger.js';
+import { NEVER } from './ports.js';
+import type { SendQueue } from './send/send-queue.js';
+
+export interface DrainOwner {
+  /** Whether this end has nothing left to send, to receive, to deliver or to wait for. */
+  readonly quiet: boolean;
+  readonly pinger: Pinger;
+}
 
 /** A graceful close under way. Extended peers end it once each has said Done; toward a base peer it is our call. */
 export class Drain {
   readonly refusal: SocketyError;
   /** When the grace period ends. A close that the peer began is the peer's to cut short. */
-  deadline = Number.POSITIVE_INFINITY;
+  deadline = NEVER;
   peerDone = false;
   private announced = false;
   private done = false;
@@ -15,8 +23,9 @@ export class Drain {
   private receipt: Latch<SocketyError> | null = null;
 
   constructor(
-    private readonly session: Session,
     readonly ours: boolean,
+    private readonly sendQueue: SendQueue,
+    private readonly owner: DrainOwner,
   ) {
     const why = ours ? 'close() was called' : 'the peer is closing it';
     this.refusal = new SocketyError('CONNECTION_CLOSED', `The connection takes no new messages: ${why}`, {
@@ -36,13 +45,13 @@ export class Drain {
 
   /** Says what is due, and returns true when the connection has nothing more to carry. */
   advance(): boolean {
-    const { extended, output } = this.session;
-    if (!this.announced && (this.ours || extended)) {
+    const { peer, output } = this.sendQueue;
+    if (!this.announced && (this.ours || peer.extended)) {
       this.announced = true;
       output.goAway();
     }
-    if (!this.done && this.quiet) {
-      if (!extended) return this.deadline < Number.POSITIVE_INFINITY;
+    if (!this.done && this.owner.quiet) {
+      if (!peer.extended) return this.deadline < NEVER;
       this.askForReceipt();
       if (this.unconfirmed) return false;
       this.done = true;
@@ -53,16 +62,8 @@ export class Drain {
 
   /** The peer's Done may cross our messages, and closing under a peer that is far behind would reset them away. */
   private askForReceipt(): void {
-    const { session } = this;
-    this.confirming = session.outbound.messagesSent > 0;
+    this.confirming = this.sendQueue.messagesSent > 0;
     // A ping that is already under way may be older than the last message.
-    if (this.confirming && session.pinger.idle) this.receipt ??= session.pinger.ping();
-  }
-
-  private get quiet(): boolean {
-    const { extended, inbox } = this.session;
-    if (inbox.next !== undefined || this.session.busy) return false;
-    // An extended caller withholds its own Done for as long as it waits for replies.
-    return extended || (inbox.running === 0 && !inbox.owesReplies);
+    if (this.confirming && this.owner.pinger.idle) this.receipt ??= this.owner.pinger.ping();
   }
 }

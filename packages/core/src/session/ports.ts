@@ -1,14 +1,11 @@
-import type { SocketyError } from '../errors.js';
-import type { Exchange } from './exchange.js';
+// All that a session asks of the world. Each method names the session's method that answers it.
 
-/** All the I/O and timers that a session needs. Each method names the session's method that answers it. */
+/** The socket, or whatever else carries the bytes. */
 export interface Link {
+  /** Where the peer is, for error messages. */
+  readonly address: string;
   /** Returns true if the system took every byte at once. If not, `drained()` follows. */
   write(buffers: Uint8Array[]): boolean;
-  /** Asks for `flush()` at the end of this tick or, with `afterIo`, once other sockets and timers had their turn. */
-  defer(afterIo: boolean): void;
-  /** Asks for `wake()` after `delay` milliseconds, in place of any earlier such request. */
-  wakeIn(delay: number): void;
   /** Stops or resumes `receive()`. */
   setPaused(paused: boolean): void;
   /** Ends this direction, and closes when the peer ends its own or after `linger` milliseconds. */
@@ -16,24 +13,34 @@ export interface Link {
   destroy(): void;
 }
 
-/** What a session tells, and asks of, the connection that owns it. */
-export interface Host {
-  /** Must be answered with the session's `accept()` or `fail()`. */
-  onCredentials(credentials: Buffer): void;
-  onOpen(): void;
-  /** While false, messages wait until the host calls the inbox's `resume()`. */
-  isListening(): boolean;
-  onMessage(exchange: Exchange): void;
-  /** A message was refused before it could be delivered. */
-  onRefused(error: SocketyError): void;
-  onDrain(): void;
-  /** `error` is null after an orderly close. */
-  onEnd(error: SocketyError | null): void;
+export interface Sleeper {
+  onAlarm(): void;
 }
 
-/** A dialler presents credentials, a guard checks them, and an acceptor takes anyone. */
-export const enum Role {
-  Dialler,
-  Acceptor,
-  Guard,
+export interface Alarm {
+  cancel(sleeper: Sleeper): void;
 }
+
+/** Time, and the event loop. Work is a function and its argument, so that asking for it costs no closure. */
+export interface Clock {
+  /** Milliseconds that never go back. */
+  now(): number;
+  /** Milliseconds since 1970. Unlike `now()`, they also pass while the machine sleeps. */
+  wallTime(): number;
+  /** Runs `work` once the code that is running now has returned. */
+  atTickEnd<Subject>(work: (subject: Subject) => void, subject: Subject): void;
+  /** Runs `work` once every promise that can go on without I/O has done so. */
+  afterPromises<Subject>(work: (subject: Subject) => void, subject: Subject): void;
+  /** Runs `work` once sockets and timers have had a turn. */
+  afterIo<Subject>(work: (subject: Subject) => void, subject: Subject): void;
+  /** An alarm does not keep the process alive. */
+  setAlarm(sleeper: Sleeper, delay: number): Alarm;
+}
+
+/** What a session's parts use to be looked at again. */
+export interface Wakeable {
+  /** Asks for a sweep no later than `time`, by the clock's `now()`. */
+  wakeBy(time: number): void;
+}
+
+export const NEVER = Number.POSITIVE_INFINITY;

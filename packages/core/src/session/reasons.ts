@@ -1,6 +1,6 @@
-import { describe, type ErrorCode, misuse, RemoteError, SocketyError } from '../errors.js';
-import { EMPTY, extensionSize, MAX_EXTENSION_SIZE, type Reason } from '../protocol.js';
-import { decodeMsgpack, encodeMsgpack } from '../support/msgpack.js';
+import { EMPTY, extensionSize, MAX_EXTENSION_SIZE, type Reason } from '@sockety/protocol-spec';
+import { describe, type ErrorCode, markReceived, misuse, RemoteError, SocketyError } from '../errors.js';
+import { pack, unpack } from '../values/index.js';
 
 /** Leaves room for the id or the count that goes with a reason. */
 const MAX_REASON_SIZE = MAX_EXTENSION_SIZE - 16;
@@ -13,7 +13,7 @@ export function toReason(error: SocketyError): Reason {
   const code = String(error.code);
   let details = EMPTY;
   try {
-    if (application && error.details !== undefined) details = encodeMsgpack(error.details);
+    if (application && error.details !== undefined) details = pack(error.details, 'plain', 'details').bytes;
   } catch (cause) {
     throw misuse(`The details of the error ${code} cannot be sent as MessagePack: ${describe(cause)}`, cause);
   }
@@ -38,7 +38,7 @@ export function fromReason({ application, unhandled, code, message, details }: R
     return new SocketyError(code as ErrorCode, text, { maybeHandled: !unhandled });
   }
   try {
-    return new RemoteError(code, message, details.length > 0 ? decodeMsgpack(details) : undefined);
+    return markReceived(new RemoteError(code, message, details.length > 0 ? unpack(details, 0, details.length, null) : undefined));
   } catch (cause) {
     return new SocketyError('BAD_PAYLOAD', `The details of the peer's ${code} error are not MessagePack`, { cause });
   }

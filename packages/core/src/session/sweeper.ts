@@ -1,67 +1,60 @@
-import { SocketyError } from '../errors.js';
-import { UNREAD_WHILE_CLOSING } from './arrival.js';
-import type { Session } from './session.js';
-
-const NEVER = Number.POSITIVE_INFINITY;
+import { type Alarm, type Clock, NEVER, type Sleeper } from './ports.js';
 
 /** Looking for what has expired takes at most about a fifth of the time, however many calls there are. */
 const REST = 4;
+/** An alarm that is this many milliseconds late shows that the process itself was stalled. */
+const STALL = 100;
+/** After such a stall, the peer gets as long again to be heard, up to this. */
+const MAX_GRACE = 5000;
+
+export interface Sweepable {
+  /** Ends what is past its time, and returns when to look again. The peer is not blamed before `graceUntil`. */
+  sweep(now: number, graceUntil: number): number;
+}
 
 /** Keeps all the timeouts of one connection on a single alarm, so that no message needs a timer. */
-export class Sweeper {
+export class Sweeper implements Sleeper {
+  private alarm: Alarm | null = null;
   private wakeAt = NEVER;
   private restUntil = 0;
+  private graceUntil = 0;
 
-  constructor(private readonly session: Session) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly subject: Sweepable,
+  ) {}
 
-  /** Asks for a sweep no later than `time`, by `performance.now()`. */
+  /** Asks for a sweep no later than `time`. */
   wakeBy(time: number): void {
-    if (time < this.wakeAt) this.setAlarm(time);
-  }
-
-  /** Some timeouts set no alarm when they begin, so a sweep must come by before they can end. */
-  wakeInTime(now: number, due: number = NEVER): void {
-    const { limits, handshake, drain, liveness } = this.session;
-    const shortest = Math.min(limits.replyTimeout, limits.unreadTimeout, drain?.ours ? UNREAD_WHILE_CLOSING : NEVER);
-    this.wakeBy(
-      Math.min(due, now + shortest, liveness.nextBeat, handshake?.deadline ?? NEVER, drain?.deadline ?? NEVER),
-    );
-  }
-
-  sweep(): void {
-    const { session } = this;
-    const now = performance.now();
-    this.wakeAt = NEVER;
-    if (now >= (session.handshake?.deadline ?? NEVER)) session.handshake?.onTimeout();
-    if (now >= (session.drain?.deadline ?? NEVER)) {
-      const { closeTimeout } = session.limits;
-      session.fail(
-        new SocketyError('CONNECTION_CLOSED', `Work was still under way after closeTimeout, ${closeTimeout} ms`),
-      );
-    }
-    if (session.closedBy !== null) return;
-    const due = this.expire(now);
-    const after = performance.now();
-    this.restUntil = Math.floor(after + REST * (after - now));
-    this.wakeInTime(now, due);
-  }
-
-  /** Ends what is past its time, and returns when the next thing will be. */
-  private expire(now: number): number {
-    const { liveness, lazyCalls: calls, inbox, inbound } = this.session;
-    calls?.forgetLingering();
-    if (now >= liveness.nextBeat) {
-      liveness.onBeat(now);
-      calls?.table.tidy();
-      inbox.exchanges.tidy();
-      this.session.onWorkDone();
-    }
-    return Math.min(calls?.expire(now) ?? NEVER, inbox.expire(now), inbound.expire(now));
-  }
-
-  private setAlarm(time: number): void {
-    if (this.session.closedBy !== null) return;
+    if (time >= this.wakeAt) return;
     this.wakeAt = time;
-    this.session.link.wakeIn(Math.max(time, this.restUntil) - performance.now());
+    this.alarm?.cancel(this);
+    this.alarm = this.clock.setAlarm(this, Math.max(time, this.restUntil) - this.clock.now());
+  }
+
+  stop(): void {
+    this.alarm?.cancel(this);
+    this.wakeAt = -NEVER;
+  }
+
+  onAlarm(): void {
+    const now = this.clock.now();
+    const late = now - Math.max(this.wakeAt, this.restUntil);
+    if (late < STALL) Sweeper.sweep(this);
+    else {
+      // Timers run before sockets are read, and what the peer has sent meanwhile is waiting in one.
+      this.graceUntil = Math.floor(now + Math.min(late, MAX_GRACE));
+      this.clock.afterIo(Sweeper.sweep, this);
+    }
+  }
+
+  private static sweep(sweeper: Sweeper): void {
+    if (sweeper.wakeAt === -NEVER) return;
+    const now = sweeper.clock.now();
+    sweeper.wakeAt = NEVER;
+    const next = sweeper.subject.sweep(now, sweeper.graceUntil);
+    const after = sweeper.clock.now();
+    sweeper.restUntil = Math.floor(after + REST * (after - now));
+    sweeper.wakeBy(next);
   }
 }

@@ -1,4 +1,4 @@
-import { Accumulator } from '../protocol.js';
+import { Accumulator } from '@sockety/protocol-spec';
 import { Queue } from './queue.js';
 
 /** A shorter chunk is copied: as a view it would keep a whole read buffer alive. */

@@ -28,6 +28,12 @@ export class Deferred<Value> {
     lastResolve = ignore;
   }
 
+  /** Like `resolve`, for a value that may be a promise whose rejection is to be harmless too. */
+  settleAs(value: Value | PromiseLike<Value>): void {
+    if (isPromiseLike(value)) harmless(this.promise);
+    this.resolve(value);
+  }
+
   reject(error: unknown): void {
     harmless(this.promise);
     this.resolve(harmless(Promise.reject(error)));

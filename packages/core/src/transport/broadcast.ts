@@ -1,6 +1,6 @@
 import { SocketyError } from '../errors.js';
-import type { Connection } from '../message/connection.js';
-import type { Outgoing } from '../message/outgoing.js';
+import type { Connection } from '../connection/connection.js';
+import type { Outgoing } from '../connection/outgoing.js';
 
 /** How long a broadcast waits for a client. One that takes longer is not waited for until it has caught up. */
 const PATIENCE = 1000;

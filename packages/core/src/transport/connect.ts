@@ -1,26 +1,27 @@
 import net from 'node:net';
+import type { Duplex } from 'node:stream';
 import tls from 'node:tls';
-import { misuse, refuseCallback } from '../errors.js';
-import { resolveLimits } from '../limits.js';
-import { encodeWith, msgpackCodec } from '../message/codec.js';
-import { Connection, type ConnectionOptions } from '../message/connection.js';
-import { EMPTY } from '../protocol.js';
-import { detached } from '../support/detached.js';
-import { checkPems, refuseAddress, refuseTls } from './slips.js';
-import { SocketLink } from './socket-link.js';
-import { checkSocketPath, isPath } from './unix-socket.js';
+import { Connection } from '../connection/connection.js';
+import { CLIENT_OPTIONS, type ClientOptions, clientSetup } from '../connection/setup.js';
+import { misuse, refuseCallback, show } from '../errors.js';
+import { checkOptionNames } from '../option-names.js';
+import { detached } from '../platform.js';
+import { DialledLink } from './dialled-link.js';
+import { DuplexLink } from './duplex-link.js';
+import { checkPems, refuseTls, TCP_CLIENT_OPTIONS, TLS_CLIENT_OPTIONS } from './node-options.js';
+import { checkSocketPath, isPath, refuseAddress } from './unix-socket.js';
 
-/** They share a packet of 64 KiB with the rest of the Hello. */
-const MAX_CREDENTIALS_SIZE = 60 * 1024;
 const MAX_PORT = 65_535;
 
-export interface ClientOptions extends ConnectionOptions {
-  /** Given to the server's `authenticate`, as MessagePack. Without TLS they cross the network in the clear. */
-  readonly credentials?: unknown;
-}
+type NodeOptions = Omit<Partial<net.TcpNetConnectOpts & net.IpcNetConnectOpts>, 'timeout' | 'onread' | 'fd' | 'readable' | 'writable'>;
 
-export type ConnectOptions = ClientOptions & Partial<net.TcpNetConnectOpts & net.IpcNetConnectOpts>;
-export type SecureConnectOptions = ConnectOptions & tls.ConnectionOptions;
+export type ConnectOptions = ClientOptions &
+  NodeOptions & {
+    /** Any Duplex to speak over, in place of an address. */
+    readonly socket?: Duplex | undefined;
+  };
+
+export type SecureConnectOptions = ConnectOptions & Omit<tls.ConnectionOptions, 'timeout'>;
 
 /** Each form returns a `Connection` at once. What is sent before it is ready queues. */
 export interface Connect<Options> {
@@ -31,50 +32,59 @@ export interface Connect<Options> {
 
 type Arguments<Options> = [first: number | string | Options, second?: string | Options, third?: Options];
 
+const PLAIN_OPTIONS = [...CLIENT_OPTIONS, ...TCP_CLIENT_OPTIONS];
+/** @internal */
+export const SECURE_OPTIONS: readonly string[] = [...PLAIN_OPTIONS, ...TLS_CLIENT_OPTIONS];
+
 const isPort = (port: number): boolean => Number.isInteger(port) && port >= 0 && port <= MAX_PORT;
 
-function mergeArguments<Options extends ConnectOptions>(...[first, second, third]: Arguments<Options>): Options {
-  refuseCallback([first, second, third], 'connect', 'await connection.ready(), or just send');
+function mergeArguments<Options extends ConnectOptions>(...given: Arguments<Options>): Options {
+  const [first, second] = given;
+  refuseCallback(given, 'connect', 'await connection.ready(), or just send');
   if (isPath(first)) refuseAddress(first, second, 'connect');
-  const options = { ...(typeof second === 'object' ? second : third) } as Options;
+  const host = typeof second === 'string' && !isPath(first) ? second : undefined;
+  const rest = given.slice(host === undefined ? 1 : 2).filter((each) => each !== undefined);
+  if (rest.length > 1 || rest.some((each) => typeof each !== 'object'))
+    throw misuse(`connect() takes (port, host?, options?), (path, options?) or (options), not ${given.map(show).join(', ')}`);
+  const options = { ...(rest[0] as Options) };
   if (typeof first === 'object') Object.assign(options, first);
   else if (isPath(first)) options.path = first;
   else if (first !== undefined) options.port = Number(first);
-  if (typeof second === 'string') options.host = second;
+  if (host !== undefined) options.host = host;
+  if ((options as { timeout?: unknown }).timeout !== undefined)
+    throw misuse('connect() has no option timeout: write handshakeTimeout for connecting, or replyTimeout for calls');
   if (options.path !== undefined) checkSocketPath(options.path);
-  else if (options.port === undefined && !('socket' in options))
-    throw misuse('Give a port, a path, or options that hold one');
+  else if (options.port === undefined && options.socket === undefined) throw misuse('Give a port, a path, or options that hold one');
   else if (options.port !== undefined && !isPort(Number(options.port)))
     throw misuse(`A port is a whole number up to ${MAX_PORT}, not ${options.port}`);
   return options;
 }
 
-function dial(options: ConnectOptions, readyEvent: 'connect' | 'secureConnect', open: () => net.Socket): Connection {
-  const limits = resolveLimits(options);
-  if (typeof options.credentials === 'function')
-    throw misuse('credentials may be a function only in createPool(): give its result');
-  const credentials =
-    options.credentials === undefined ? EMPTY : Buffer.from(encodeWith(msgpackCodec, options.credentials));
-  if (credentials.length > MAX_CREDENTIALS_SIZE) throw misuse('credentials may take at most 60 KiB');
-  const setup = { limits, credentials, interceptors: options.interceptors ?? [], owner: null };
-  return detached(() => new Connection(new SocketLink(open(), readyEvent), setup));
+function dial<Options extends ConnectOptions>(options: Options, secure: boolean, open: (options: Options) => net.Socket): Connection {
+  const setup = clientSetup(options);
+  const { path, host = 'localhost', port } = options;
+  const address = path ?? (port === undefined ? 'a socket' : `${net.isIPv6(host) ? `[${host}]` : host}:${port}`);
+  const attempt = (slower: object): net.Socket => open({ autoSelectFamily: true, ...options, ...slower });
+  return detached(() => new Connection(new DialledLink(attempt, secure, address), setup));
 }
 
-/** Connects over TCP or a Unix socket. */
+/** Connects over TCP, a Unix socket, or any Duplex. */
 export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOptions>) => {
-  const options = { autoSelectFamily: true, ...mergeArguments(...given) };
-  refuseTls(options, 'secureConnect()');
-  if ((options as { protocol?: string }).protocol === 'tls')
-    throw misuse('The address is for TLS: use secureConnect()');
-  return dial(options, 'connect', () => net.connect(options as net.NetConnectOpts));
+  const options = checkOptionNames(refuseTls(mergeArguments(...given), 'secureConnect()'), PLAIN_OPTIONS, 'connect');
+  if ((options as { protocol?: string }).protocol === 'tls') throw misuse('The address is for TLS: use secureConnect()');
+  const { socket } = options;
+  if (socket === undefined) return dial(options, false, (each) => net.connect(each as net.NetConnectOpts));
+  if (options.port !== undefined || options.path !== undefined) throw misuse('connect() takes a socket or an address, not both');
+  return detached(() => new Connection(new DuplexLink(socket, 'connect'), clientSetup(options)));
 };
 
 /** Connects over TLS, and verifies the server's certificate. */
 export const secureConnect: Connect<SecureConnectOptions> = (...given: Arguments<SecureConnectOptions>) => {
-  const options = { autoSelectFamily: true, ...mergeArguments(...given) };
+  const options = checkOptionNames(mergeArguments(...given), SECURE_OPTIONS, 'secureConnect');
   checkPems(options);
-  const { host = 'localhost', path } = options;
+  const { host = 'localhost', path, secureContext, ca, cert, pfx } = options;
+  if (secureContext && (ca ?? cert ?? pfx)) throw misuse('With secureContext, Node would ignore ca, cert and pfx: put them in the context');
   // Node sends no SNI by itself, and an IP address may not be one.
   if (path === undefined && net.isIP(host) === 0) options.servername ??= host;
-  return dial(options, 'secureConnect', () => tls.connect(options));
+  return dial(options, true, (each) => tls.connect(each));
 };

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
-import type { Peer } from '../message/peer.js';
+import type { Peer } from '../connection/peer.js';
 import { readUnixCredentials } from './unix-credentials.js';
 
 export function describePeer(socket: Socket): Peer {

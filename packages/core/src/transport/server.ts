@@ -1,24 +1,24 @@
 import { EventEmitter } from 'node:events';
 import net from 'node:net';
-import tls from 'node:tls';
+import type { Duplex } from 'node:stream';
+import type tls from 'node:tls';
+import { Connection, type ConnectionStats, type Transport } from '../connection/connection.js';
+import { emitSafely, reportError } from '../connection/emitter.js';
+import { checkMessage, type Outgoing } from '../connection/outgoing.js';
+import type { Authenticate } from '../connection/peer.js';
+import { type ConnectionOptions, type Setup, serverSetup } from '../connection/setup.js';
 import { misuse, refuseCallback, SocketyError } from '../errors.js';
-import { checkLimit, DEFAULT_MAX_HANDSHAKES, resolveLimits } from '../limits.js';
-import { Connection, type ConnectionOptions, type ConnectionStats, type Setup } from '../message/connection.js';
-import { emitSafely, reportError } from '../message/emitter.js';
-import type { Message } from '../message/message.js';
-import { checkMessage, type Outgoing } from '../message/outgoing.js';
-import type { Authenticate } from '../message/peer.js';
-import { Router } from '../message/router.js';
-import { EMPTY } from '../protocol.js';
+import { checkLimit, DEFAULT_MAX_HANDSHAKES } from '../limits.js';
+import { MessageHandler } from '../routing/message-handler.js';
 import { Bell } from '../support/bell.js';
-import { ignore } from '../support/deferred.js';
+import { brand } from '../support/brand.js';
+import { ignore, isPromiseLike } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
 import { broadcast } from './broadcast.js';
-import { type ListenOptions, listen } from './listen.js';
-import { checkPems, refuseAddress } from './slips.js';
-import { socketFailure } from './socket-failure.js';
+import { DuplexLink } from './duplex-link.js';
+import { type ListenOptions, listen, listenOptions } from './listen.js';
+import { SecureListener } from './secure-listener.js';
 import { SocketLink } from './socket-link.js';
-import { isPath } from './unix-socket.js';
 
 export interface ServerEvents {
   /** A client is ready, and has been accepted by `authenticate` if there is one. */
@@ -32,36 +32,28 @@ export interface ServerEvents {
 
 interface OwnOptions extends ConnectionOptions {
   /** Decides on each client before any message passes, in either direction. */
-  readonly authenticate?: Authenticate;
+  readonly authenticate?: Authenticate | undefined;
   /** Handshakes under way, past which the oldest is dropped. 4,096 by default. */
-  readonly maxHandshakes?: number;
+  readonly maxHandshakes?: number | undefined;
   /** The default for `listen`'s option of that name. */
-  readonly mode?: number;
+  readonly mode?: number | undefined;
 }
 
 export type ServerOptions = OwnOptions & net.ServerOpts;
 export type SecureServerOptions = OwnOptions & tls.TlsOptions;
 
-/** A `MessageHandler`. */
-export type Handler = ((message: Message) => void) & { readonly actions: string[] };
-
-/** @internal */
-export function isHandler(value: unknown): value is Handler {
-  return typeof value === 'function' && 'router' in value && value.router instanceof Router;
-}
-
-/** The sums over its clients. Bytes and messages include those of clients that have left. */
+/** The sums over its clients. Bytes, messages and shed calls include those of clients that have left. */
 export interface ServerStats extends ConnectionStats {
   readonly connections: number;
   readonly accepted: number;
   readonly refused: number;
 }
 
-/** Node's default of 511 loses connections when thousands of clients return at once. */
-const BACKLOG = 4096;
+const LASTING = ['bytesSent', 'bytesReceived', 'messagesSent', 'messagesReceived', 'shedCalls'] as const;
+const CURRENT = ['pendingRequests', 'runningHandlers', 'queuedBytes', 'waitingMessages', 'heldBytes'] as const;
 
-const LASTING = ['bytesSent', 'bytesReceived', 'messagesSent', 'messagesReceived'] as const;
-const CURRENT = ['pendingRequests', 'runningHandlers', 'queuedBytes'] as const;
+const zeros = <Name extends string>(names: readonly Name[]): Record<Name, number> =>
+  Object.fromEntries(names.map((name) => [name, 0])) as Record<Name, number>;
 
 /** Accepts connections. Make one with `createServer` or `createSecureServer`. */
 export class Server extends EventEmitter<ServerEvents> {
@@ -70,21 +62,14 @@ export class Server extends EventEmitter<ServerEvents> {
   private readonly handshakes = new Set<net.Socket | Connection>();
   /** Connections that have closed while their handlers run on. */
   private readonly finishing = new Set<Promise<void>>();
-  private readonly totals = {
-    accepted: 0,
-    refused: 0,
-    bytesSent: 0,
-    bytesReceived: 0,
-    messagesSent: 0,
-    messagesReceived: 0,
-  };
+  private readonly totals = zeros(['accepted', 'refused', ...LASTING]);
   /** @internal */
   private readonly setup: Setup;
   private readonly maxHandshakes: number;
   private readonly mode: number | undefined;
   private readonly listener: net.Server;
-  /** Node's `setSecureContext` forgets what it is not given again, such as `ca`. */
-  private secureOptions: tls.SecureContextOptions = {};
+  /** @internal */
+  private readonly secure: SecureListener | null;
   private readonly graceOver = new Bell();
   private reportedGuardFault = false;
   private starting: Promise<void> | null = null;
@@ -94,24 +79,18 @@ export class Server extends EventEmitter<ServerEvents> {
   constructor(
     options: OwnOptions,
     secure: boolean,
-    private readonly handler: Handler | undefined,
+    private readonly handler: MessageHandler | undefined,
   ) {
     super();
-    const limits = resolveLimits(options);
-    const { authenticate, interceptors = [] } = options;
-    if (authenticate !== undefined && typeof authenticate !== 'function')
-      throw misuse('authenticate must be a function');
-    if ((options as { credentials?: unknown }).credentials !== undefined)
-      throw misuse('credentials is an option of clients: a server checks them with authenticate');
-    const owner = { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) };
-    this.setup = { limits, interceptors, credentials: EMPTY, owner };
+    const { authenticate } = options;
+    if (authenticate !== undefined && typeof authenticate !== 'function') throw misuse('authenticate must be a function');
+    this.setup = serverSetup(options, { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) });
     this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
     this.mode = options.mode;
     // A paused socket would never finish its handshake.
     const flowing = { ...options, pauseOnConnect: false };
-    this.listener = secure
-      ? this.createSecureListener(flowing)
-      : net.createServer(flowing, (socket) => this.accept(socket));
+    this.secure = secure ? this.createSecureListener(flowing) : null;
+    this.listener = this.secure?.server ?? net.createServer(flowing, (socket) => this.adopt(new SocketLink(socket)));
     this.listener.on('error', (error) => this.starting === null && reportError(this, error));
     (this as EventEmitter).on('newListener', checkListener);
   }
@@ -122,13 +101,7 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 
   get stats(): ServerStats {
-    const stats = {
-      ...this.totals,
-      connections: this.open.size,
-      pendingRequests: 0,
-      runningHandlers: 0,
-      queuedBytes: 0,
-    };
+    const stats = { ...this.totals, connections: this.open.size, ...zeros(CURRENT) };
     for (const { stats: client } of this.open) for (const name of [...LASTING, ...CURRENT]) stats[name] += client[name];
     return stats;
   }
@@ -138,19 +111,29 @@ export class Server extends EventEmitter<ServerEvents> {
   /** Listens on a Unix socket that only its owner can connect to, in place of a stale one if there is one. */
   listen(path: string): Promise<void>;
   listen(options: ListenOptions): Promise<void>;
-  async listen(where: number | string | ListenOptions, host?: string, ...more: unknown[]): Promise<void> {
-    refuseCallback([where, host, ...more], 'listen', 'await it');
-    if (isPath(where)) refuseAddress(where, host, 'listen');
-    if ((where as { protocol?: string })?.protocol === 'tls' && !(this.listener instanceof tls.Server))
+  async listen(...given: unknown[]): Promise<void> {
+    const options = listenOptions(given);
+    if ((options as { protocol?: string }).protocol === 'tls' && this.secure === null)
       throw misuse('The address is for TLS: use createSecureServer()');
-    const options =
-      typeof where === 'object' ? where : isPath(where) ? { path: where } : { port: Number(where ?? 0), host };
-    this.starting = listen(this.listener, { mode: this.mode, backlog: BACKLOG, ...options });
+    this.handler?.router.checkGuards();
+    this.starting = listen(this.listener, options, this.mode);
     try {
       await this.starting;
     } finally {
       this.starting = null;
     }
+  }
+
+  /** Serves one client over any Duplex, as if it had connected. A secure server speaks TLS over it. */
+  accept(duplex: Duplex): void {
+    const link = new DuplexLink(duplex, 'accept');
+    if (this.secure === null) this.adopt(link);
+    else this.secure.server.emit('connection', duplex);
+  }
+
+  /** @internal Serves one client over a transport that is connected, and needs no TLS of ours. */
+  adopt(transport: Transport): void {
+    this.admit(new Connection(transport, this.setup));
   }
 
   /** As `net.Server` gives it. */
@@ -163,9 +146,10 @@ export class Server extends EventEmitter<ServerEvents> {
    * It waits at most a second for a slow client, and disconnects one that falls `maxBufferedBytes` behind.
    */
   broadcast(outgoing: Outgoing<'message', false>, filter?: (connection: Connection) => boolean): Promise<number> {
+    if (filter !== undefined && typeof filter !== 'function') throw misuse('broadcast() takes a message, and a function that picks its clients');
     if (checkMessage(outgoing).hasStream) throw misuse('A message with a stream cannot be broadcast');
     const clients = [...this.open].filter(
-      (client) => client.state === 'open' && (filter === undefined || filter(client)),
+      (client) => client.state === 'open' && (filter === undefined || picks(filter(client))),
     );
     // It resolves before a slow client has the bytes, so the caller could not know when to reuse them.
     return broadcast(clients, outgoing.copy());
@@ -173,12 +157,8 @@ export class Server extends EventEmitter<ServerEvents> {
 
   /** Replaces the certificate for new connections. Those that are open go on. */
   setSecureContext(options: tls.SecureContextOptions): void {
-    if (!(this.listener instanceof tls.Server))
-      throw misuse('Only a server from createSecureServer() has a certificate');
-    const merged = { ...this.secureOptions, ...options };
-    checkPems(merged);
-    this.listener.setSecureContext(merged);
-    this.secureOptions = merged;
+    if (this.secure === null) throw misuse('Only a server from createSecureServer() has a certificate');
+    this.secure.setContext(options);
   }
 
   /** Stops accepting, and lets the work under way finish for up to `closeTimeout`. It never rejects. */
@@ -213,28 +193,13 @@ export class Server extends EventEmitter<ServerEvents> {
     emitSafely(this, 'close', undefined);
   }
 
-  private createSecureListener(options: tls.TlsOptions): tls.Server {
-    const handshakeTimeout = timerDelay(this.setup.limits.handshakeTimeout);
-    this.secureOptions = options;
-    return tls
-      .createServer({ ...options, handshakeTimeout })
-      .on('connection', (socket: net.Socket) => {
-        this.admit(socket);
-        socket.once('close', () => this.handshakes.delete(socket));
-      })
-      .on('secureConnection', (socket) => {
-        // Node has no public way from a TLS socket to the one beneath it.
-        this.handshakes.delete((socket as unknown as { _parent: net.Socket })._parent);
-        this.accept(socket);
-      })
-      .on('tlsClientError', (cause, socket) => {
-        socket.destroy();
-        this.onRefused(socketFailure(cause, null, false));
-      });
-  }
-
-  private accept(socket: net.Socket): void {
-    this.admit(new Connection(new SocketLink(socket, null), this.setup));
+  /** @internal */
+  private createSecureListener(options: tls.TlsOptions): SecureListener {
+    return new SecureListener(options, this.setup.limits.handshakeTimeout, {
+      onHandshake: (socket, underWay) => (underWay ? this.admit(socket) : this.handshakes.delete(socket)),
+      onSecure: (socket) => this.adopt(new SocketLink(socket)),
+      onRefused: (error) => this.onRefused(error),
+    });
   }
 
   private admit(handshake: net.Socket | Connection): void {
@@ -278,14 +243,22 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 }
 
+brand(Server, 'Server');
+
 /** Whether `authenticate` failed by a bug or for want of koffi, rather than on purpose. */
 function isGuardFault({ code, cause }: SocketyError): boolean {
   const unsupported = cause instanceof SocketyError && cause.code === 'UNSUPPORTED';
   return code === 'UNAUTHORIZED' && (unsupported || cause instanceof TypeError || cause instanceof ReferenceError);
 }
 
+/** A promise is truthy, so an async filter would send to everyone. */
+function picks(verdict: unknown): boolean {
+  if (isPromiseLike(verdict)) throw misuse("broadcast()'s filter cannot be async");
+  return Boolean(verdict);
+}
+
 function checkListener(event: string | symbol, listener: unknown): void {
   if (event === 'listening') throw misuse('A server has no listening event: await server.listen()');
-  if (event === 'message' || isHandler(listener))
+  if (event === 'message' || listener instanceof MessageHandler)
     throw misuse("Messages come from connections: write createServer(handler), or connection.on('message', listener)");
 }

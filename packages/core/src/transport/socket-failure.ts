@@ -21,7 +21,7 @@ export function connectionFailed(why: string, cause?: unknown): SocketyError {
 }
 
 function summarise(cause: (Error & { reason?: string }) | undefined): string {
-  if (cause instanceof AggregateError) return cause.errors.map(summarise).join('; ');
+  if (cause !== undefined && 'errors' in cause) return (cause as AggregateError).errors.map(summarise).join('; ');
   // OpenSSL's `message` is a line of its source code; `reason` is the readable part.
   return cause === undefined
     ? 'the peer closed it'
@@ -37,9 +37,9 @@ function likelyCause(
   }
   if (UNKNOWN_AUTHORITY.test(cause?.code ?? '')) return 'To trust its authority, give that certificate as ca';
   const reset = RESETS.includes(cause?.code);
-  if (dialled === 'connect' && reset) return 'If the server uses TLS, use secureConnect()';
+  if (dialled === 'connect' && reset) return 'The server said nothing: it may be out of file descriptors, or it may need secureConnect()';
   if (dialled === 'secureConnect' && (reset || CLIENT_CERTIFICATE.test(cause?.code ?? ''))) {
-    return 'The server may require a client certificate or have refused this one, or it may not speak TLS';
+    return 'The server may require a client certificate or have refused this one, or it may be out of file descriptors, or not speak TLS';
   }
   return null;
 }

@@ -1,41 +1,41 @@
 import type { Socket } from 'node:net';
-import { markAsUntransferable } from 'node:worker_threads';
+import workers from 'node:worker_threads';
+import { EMPTY } from '@sockety/protocol-spec';
+import type { Connection, Transport } from '../connection/connection.js';
+import type { Peer } from '../connection/peer.js';
 import { SocketyError } from '../errors.js';
-import type { Connection, Transport } from '../message/connection.js';
-import type { Peer } from '../message/peer.js';
-import { EMPTY } from '../protocol.js';
-import { Alarm, type Sleeper } from './alarm.js';
+import { clock } from '../platform.js';
+import type { Alarm, Sleeper } from '../session/ports.js';
 import { describePeer } from './describe-peer.js';
 import { socketFailure } from './socket-failure.js';
 
 const LINK = Symbol('link');
-type LinkedSocket = Socket & { [LINK]: SocketLink };
+
+type LinkedSocket = Socket & { [LINK]: SocketLink | null };
+
+// Bun and Deno lack it, or throw that they do.
+const markAsUntransferable = process.versions.bun ?? process.versions.deno ? null : workers.markAsUntransferable;
 
 // Shared by all sockets, since closures would be a large part of what an idle connection holds.
 function onData(this: LinkedSocket, chunk: Buffer): void {
-  // Payloads are views of it, and transferring one to a worker would empty the others.
-  markAsUntransferable(chunk.buffer);
-  this[LINK].connection.session.receive(chunk);
+  this[LINK]?.onData(chunk);
 }
-function onError(this: LinkedSocket, cause: Error): void {
-  this[LINK].onLost(cause);
-}
-function onClose(this: LinkedSocket): void {
-  this[LINK].onClosed();
-}
-const flush = (link: SocketLink): void => link.connection.session.flush();
 
-/** Joins a session to a TCP, TLS or Unix socket, and to Node's timers. */
+function onError(this: LinkedSocket, cause: Error): void {
+  this[LINK]?.onLost(cause);
+}
+
+function onClose(this: LinkedSocket): void {
+  this[LINK]?.onClosed();
+}
+
+/** Joins a session to a TCP, TLS or Unix socket that is connected. */
 export class SocketLink implements Transport, Sleeper {
-  connection!: Connection;
-  private alarm: Alarm | null = null;
+  protected connection!: Connection;
+  private linger: Alarm | null = null;
   private lazyPeer: Peer | null = null;
 
-  /** `readyEvent` is what the socket emits once it is connected; null if it is already. */
-  constructor(
-    private readonly socket: Socket,
-    private readonly readyEvent: 'connect' | 'secureConnect' | null,
-  ) {}
+  constructor(protected socket: Socket) {}
 
   get peer(): Peer {
     if (this.socket.connecting) return describePeer(this.socket);
@@ -43,15 +43,15 @@ export class SocketLink implements Transport, Sleeper {
     return this.lazyPeer;
   }
 
+  get address(): string {
+    const { remoteAddress, remotePort } = this.socket;
+    return remoteAddress === undefined ? 'a local peer' : `${remoteAddress}:${remotePort}`;
+  }
+
   attach(connection: Connection): void {
-    const socket = this.socket as LinkedSocket;
     this.connection = connection;
-    socket[LINK] = this;
-    // The peer's end then leads to 'close', which is all that is listened for.
-    socket.allowHalfOpen = false;
-    socket.on('data', onData).on('error', onError).on('close', onClose);
-    if (this.readyEvent === null) this.start();
-    else socket.once(this.readyEvent, () => this.start());
+    this.listen();
+    this.begin();
   }
 
   write(buffers: Uint8Array[]): boolean {
@@ -69,22 +69,6 @@ export class SocketLink implements Transport, Sleeper {
     return false;
   }
 
-  defer(afterIo: boolean): void {
-    if (afterIo) setImmediate(flush, this);
-    else process.nextTick(flush, this);
-  }
-
-  wakeIn(delay: number): void {
-    this.alarm?.cancel(this);
-    this.alarm = Alarm.set(this, delay);
-  }
-
-  onAlarm(): void {
-    const { session } = this.connection;
-    if (session.closedBy === null) session.wake();
-    else this.destroy();
-  }
-
   setPaused(paused: boolean): void {
     if (paused) this.socket.pause();
     else this.socket.resume();
@@ -93,7 +77,7 @@ export class SocketLink implements Transport, Sleeper {
   end(linger: number): void {
     if (this.socket.destroyed) return;
     this.rememberPeer();
-    this.wakeIn(linger);
+    this.linger = clock.setAlarm(this, linger);
     this.socket.end().resume();
   }
 
@@ -102,19 +86,55 @@ export class SocketLink implements Transport, Sleeper {
     this.socket.destroy();
   }
 
+  onAlarm(): void {
+    this.destroy();
+  }
+
+  onData(chunk: Buffer): void {
+    // Payloads are views of it, and transferring one to a worker would empty the others.
+    markAsUntransferable?.(chunk.buffer);
+    this.connection.session.receive(chunk);
+  }
+
   onLost(cause: Error | undefined): void {
     const { session } = this.connection;
     if (session.closedBy !== null) return;
-    session.lost(session.opened ? lostError(cause) : socketFailure(cause, this.readyEvent, session.bytesReceived > 0));
+    session.lost(session.opened ? lostError(cause) : this.failureToOpen(cause, session.bytesReceived > 0));
   }
 
   onClosed(): void {
     this.onLost(undefined);
-    this.alarm?.cancel(this);
+    this.linger?.cancel(this);
     this.connection.onSocketClosed();
   }
 
-  private drainedCallback(): (error?: Error | null) => void {
+  protected begin(): void {
+    this.lazyPeer = null;
+    // The session batches by itself, and Nagle's algorithm would only add delay.
+    this.socket.setNoDelay?.(true);
+    this.connection.session.start();
+  }
+
+  protected failureToOpen(cause: Error | undefined, heardPeer: boolean): SocketyError {
+    return socketFailure(cause, null, heardPeer);
+  }
+
+  protected listen(): void {
+    const socket = this.socket as LinkedSocket;
+    socket[LINK] = this;
+    // The peer's end then leads to 'close', which is all that is listened for.
+    socket.allowHalfOpen = false;
+    socket.on('data', onData).on('error', onError).on('close', onClose);
+  }
+
+  /** Leaves a socket that has failed for another. */
+  protected replace(socket: Socket): void {
+    (this.socket as LinkedSocket)[LINK] = null;
+    this.socket = socket;
+    this.listen();
+  }
+
+  protected drainedCallback(): (error?: Error | null) => void {
     return (error) => {
       if (!error && !this.socket.destroyed) this.connection.session.drained();
     };
@@ -123,13 +143,6 @@ export class SocketLink implements Transport, Sleeper {
   // Node keeps the address once asked, and cannot find it later. Asking at the start would cost every idle connection.
   private rememberPeer(): void {
     void this.socket.remoteAddress;
-  }
-
-  private start(): void {
-    this.lazyPeer = null;
-    // The session batches by itself, and Nagle's algorithm would only add delay.
-    this.socket.setNoDelay(true);
-    this.connection.session.start();
   }
 }
 

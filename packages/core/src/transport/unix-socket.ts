@@ -6,9 +6,19 @@ import { ignore } from '../support/deferred.js';
 
 const MAX_PATH_SIZE = process.platform === 'linux' ? 107 : 103;
 
+const ADDRESS = /^(?:(?:tcp|tls|wss?):\/\/|unix:|[\w.:%[\]-]*:\d+$)/;
+
 /** A port from an environment variable is a string, which Node takes as a port too. */
 export function isPath(where: unknown): where is string {
   return typeof where === 'string' && !/^\d+$/.test(where);
+}
+
+/** A string that is not a port names a socket file, which an address or a host is not meant to. */
+export function refuseAddress(path: string, next: unknown, method: 'listen' | 'connect'): void {
+  if (typeof next === 'number') throw misuse(`The port comes first: write ${method}(port, host)`);
+  if (!ADDRESS.test(path)) return;
+  const forms = `${method}(port, host), ${method}(path) or ${method}(parseAddress(text))`;
+  throw misuse(`${JSON.stringify(path)} would be taken as the name of a file: write ${forms}`);
 }
 
 /** Whether a listener at this path shows as a file: an abstract socket and a Windows pipe do not. */

@@ -48,6 +48,11 @@ export class ItemPacker {
     }
   }
 
+  /** Adds an item that another codec has encoded. The stream must not be shaped. */
+  appendBytes(item: Uint8Array): void {
+    this.add(item, 0, item.length);
+  }
+
   /** Hands over the batch, and starts the next. */
   take(): Buffer {
     this.lastBatchSize = Math.min(this.batch.size, BATCH_SIZE);
@@ -169,6 +174,13 @@ export class ItemUnpacker extends ItemFinder {
     if (!this.find()) return NO_ITEM;
     if (this.start === this.stop) return undefined;
     return unpack(this.bytes, this.start, this.stop, this.form === 'shaped' ? this.shapes : this.form);
+  }
+
+  /** The same, as plain bytes for another codec. */
+  shiftBytes(): Buffer | typeof NO_ITEM {
+    if (!this.find()) return NO_ITEM;
+    const item = this.bytes.subarray(this.start, this.stop);
+    return item.length === 0 ? item : new Packed(item, this.shapes).for('plain', this.maxItemSize).bytes;
   }
 }
 

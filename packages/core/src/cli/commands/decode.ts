@@ -1,4 +1,4 @@
-import { createFrameDecoder, type Frame, ProtocolError } from '../../protocol.js';
+import { createFrameDecoder, type Frame, ProtocolError } from '@sockety/protocol-spec';
 import { defineCommand } from '../command.js';
 import { describeFrame, PREVIEW_SIZE } from '../frames.js';
 import { readInput } from '../input.js';

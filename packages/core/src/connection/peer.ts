@@ -1,0 +1,26 @@
+import type { PeerCertificate } from 'node:tls';
+
+/** Who is at the other end of a connection. */
+export interface Peer {
+  /** The IP address; undefined on a Unix socket. */
+  readonly address: string | undefined;
+  readonly port: number | undefined;
+  /** The TLS certificate, only if it was verified. */
+  readonly certificate: PeerCertificate | undefined;
+  /**
+   * From the kernel, on a Unix socket. This needs Linux and the package `koffi`. Without it, reading
+   * `uid`, `gid` or `pid` throws, so that a check that cannot be made refuses.
+   */
+  readonly uid?: number;
+  readonly gid?: number;
+  readonly pid?: number;
+}
+
+export interface AuthenticationRequest {
+  /** Whatever the client passed as `credentials`. It comes from the network: check its shape. */
+  readonly credentials: unknown;
+  readonly peer: Peer;
+}
+
+/** Returns the peer's identity. A falsy result, a code from 1 to 5 or a throw refuses it; only a `RemoteError` tells it why. */
+export type Authenticate = (request: AuthenticationRequest) => unknown;

@@ -1,0 +1,219 @@
+import { FastReply } from '@sockety/protocol-spec';
+import type { Message } from '../connection/message.js';
+import { checkCode } from '../connection/reply-codes.js';
+import { misuse, quote, show } from '../errors.js';
+import { isPromiseLike } from '../support/deferred.js';
+import { hasParameters, Pattern } from '../support/pattern.js';
+import { finish, finishLater, finishWithError, isError, UNMATCHED } from './chain-end.js';
+import { type Middleware, runMiddleware } from './middleware.js';
+
+/** Returns a fast-reply code or nothing, at once or in a promise. A returned Error counts as thrown. */
+export type Step = (message: Message) => unknown;
+export type ErrorStep = (message: Message, error: Error) => unknown;
+/** The steps after it run only if it gives exactly `true`. */
+export type Guard = (message: Message) => boolean | undefined | PromiseLike<boolean | undefined>;
+
+type Stage =
+  | { readonly kind: 'use' | 'guard'; readonly step: Step }
+  | { readonly kind: 'wrap'; readonly middleware: Middleware }
+  | { readonly kind: 'pattern'; readonly pattern: Pattern; readonly step: Step; readonly givesResult: boolean }
+  | { readonly kind: 'mount'; readonly prefix: string; readonly pattern: Pattern | null; readonly router: Router };
+
+/** An action with no parameters. It runs after the `after` stages that were added before it. */
+interface Exact {
+  readonly step: Step;
+  readonly after: number;
+  readonly givesResult: boolean;
+}
+
+/** The chain behind a MessageHandler. Exact names are looked up, so their number costs nothing. */
+export class Router {
+  /** Actions that come after every stage, and only in the router that took the message: not in a mounted one. */
+  readonly builtIn = new Map<string, Step>();
+  private readonly stages: Stage[] = [];
+  private readonly exact = new Map<string, Exact>();
+  private readonly errorSteps: ErrorStep[] = [];
+  private readonly names = new Set<string>();
+  /** Whether the last thing added is a guard, which then guards nothing. */
+  private endsInGuard = false;
+
+  get actions(): string[] {
+    const mounted = this.stages.flatMap((stage) =>
+      stage.kind === 'mount' ? stage.router.actions.map((name) => stage.prefix + name) : [],
+    );
+    return [...this.names, ...mounted];
+  }
+
+  addStep(kind: 'use' | 'guard', step: Step): void {
+    this.add({ kind, step });
+  }
+
+  addMiddleware(middleware: Middleware): void {
+    this.add({ kind: 'wrap', middleware });
+  }
+
+  addErrorStep(step: ErrorStep): void {
+    this.errorSteps.push(step);
+  }
+
+  addAction(name: string, step: Step, givesResult: boolean): void {
+    if (this.names.has(name)) throw misuse(`This handler has the action ${quote(name)} already`);
+    if (hasParameters(name)) this.add({ kind: 'pattern', pattern: new Pattern(name), step, givesResult });
+    else this.exact.set(name, { step, after: this.stages.length, givesResult });
+    this.endsInGuard = false;
+    this.names.add(name);
+  }
+
+  /** A prefix ends at a slash, unless it ends in a separator of its own, as `users.` and `users:` do. */
+  mount(prefix: string, router: Router): void {
+    const literal = prefix === '' || /[.:]$/.test(prefix);
+    const segments = prefix.replace(/\/$/, '');
+    const pattern = literal ? null : new Pattern(segments);
+    this.add({ kind: 'mount', prefix: literal ? prefix : `${segments}/`, pattern, router });
+  }
+
+  /** Throws if a guard, here or in a mounted router, has no step after it. */
+  checkGuards(): void {
+    if (this.endsInGuard) throw misuse('A guard has no step after it, so it guards nothing: add it before the actions that it is for');
+    for (const stage of this.stages) if (stage.kind === 'mount') stage.router.checkGuards();
+  }
+
+  handle(message: Message): void {
+    let result: unknown;
+    message.root = this;
+    try {
+      result = this.run(message, message.action);
+    } catch (error) {
+      finishWithError(message, error);
+      return;
+    }
+    if (isPromiseLike(result)) finishLater(message, result);
+    else finish(message, result);
+  }
+
+  private add(stage: Stage): void {
+    this.stages.push(stage);
+    this.endsInGuard = stage.kind === 'guard';
+  }
+
+  /** Returns what the step that ended the chain returned, or UNMATCHED, or a promise of either. */
+  private run(message: Message, action: string): unknown {
+    if (this.endsInGuard) this.checkGuards();
+    return this.errorSteps.length === 0 ? this.runFrom(0, message, action) : this.runRecovering(message, action);
+  }
+
+  private runRecovering(message: Message, action: string): unknown {
+    const recover = (error: unknown): unknown => this.recover(message, error);
+    try {
+      const result = this.runFrom(0, message, action);
+      if (isPromiseLike(result))
+        return result.then((value) => (isError(value) ? recover(value) : value), recover);
+      return isError(result) ? recover(result) : result;
+    } catch (error) {
+      return recover(error);
+    }
+  }
+
+  private runFrom(start: number, message: Message, action: string): unknown {
+    const exact = this.exact.get(action);
+    const end = exact === undefined ? this.stages.length : exact.after;
+    for (let i = start; i < end; i++) {
+      const stage = this.stages[i];
+      if (stage.kind === 'wrap') return this.wrap(stage.middleware, i + 1, message, action);
+      const result = stage.kind === 'pattern' || stage.kind === 'mount' ? this.runMatching(stage, message, action) : stage.step(message);
+      if (isPromiseLike(result)) return this.resumeAfter(result, i, message, action);
+      if (!goesOn(stage, message, result)) return verdict(stage, message, result);
+    }
+    const step = exact?.step ?? (message.root === this ? this.builtIn.get(action) : undefined);
+    return step === undefined ? UNMATCHED : step(message);
+  }
+
+  // Apart from `runFrom`, since a function that holds a closure allocates on every call.
+  private resumeAfter(result: PromiseLike<unknown>, index: number, message: Message, action: string): unknown {
+    const stage = this.stages[index];
+    return result.then((value) =>
+      goesOn(stage, message, value) ? this.runFrom(index + 1, message, action) : verdict(stage, message, value),
+    );
+  }
+
+  private runMatching(stage: Extract<Stage, { kind: 'pattern' | 'mount' }>, message: Message, action: string): unknown {
+    if (stage.kind === 'mount' && stage.pattern === null) {
+      return action.startsWith(stage.prefix) ? stage.router.run(message, action.slice(stage.prefix.length)) : UNMATCHED;
+    }
+    const inherited = message.params;
+    const match = stage.pattern?.match(action, inherited) ?? null;
+    if (match === null || (stage.kind === 'pattern' && match.rest !== null)) return UNMATCHED;
+    message.params = match.params;
+    if (stage.kind === 'pattern') return stage.step(message);
+    const leave = (result: unknown): unknown => {
+      if (result === UNMATCHED) message.params = inherited;
+      return result;
+    };
+    const result = stage.router.run(message, match.rest ?? '');
+    return isPromiseLike(result) ? result.then(leave) : leave(result);
+  }
+
+  private wrap(middleware: Middleware, start: number, message: Message, action: string): Promise<unknown> {
+    const steps = (): unknown => this.runFrom(start, message, action);
+    return runMiddleware(middleware, message, steps, (code) => inPlaceOfAction(code, message));
+  }
+
+  /** Whether the action ends at a step whose caller waits for a result. */
+  givesResult(action: string): boolean {
+    const matches = (stage: Stage): boolean => {
+      if (stage.kind === 'pattern') return stage.givesResult && stage.pattern.match(action, {})?.rest === null;
+      if (stage.kind !== 'mount') return false;
+      if (stage.pattern === null) return action.startsWith(stage.prefix) && stage.router.givesResult(action.slice(stage.prefix.length));
+      const match = stage.pattern.match(action, {});
+      return match !== null && stage.router.givesResult(match.rest ?? '');
+    };
+    return this.exact.get(action)?.givesResult ?? this.stages.some(matches);
+  }
+
+  /** Error steps run in order until one replies. One that throws passes its own error on. */
+  private async recover(message: Message, thrown: unknown): Promise<void> {
+    let error = thrown;
+    let taken = false;
+    const { replied } = message;
+    for (const step of this.errorSteps) {
+      try {
+        const code = await step(message, error as Error);
+        if (typeof code === 'number') message.call.fastReply(checkCode(code));
+        taken = true;
+        if (message.replied !== replied) return;
+        if (replied && !message.call.open) break;
+      } catch (next) {
+        error = next;
+        taken = false;
+      }
+    }
+    if (!taken) throw error;
+    message.answerError(error);
+  }
+}
+
+function goesOn({ kind }: Stage, message: Message, result: unknown): boolean {
+  if (kind === 'guard') return result === true && !message.replied;
+  if (kind !== 'use') return result === UNMATCHED;
+  if (message.replied || message.forwarded) return false;
+  return result === undefined || !(typeof result === 'number' || isVerdict(result) || isError(result));
+}
+
+/** What a check gives. From a `use` step it is not trusted, since such a check also gives `undefined`, which goes on. */
+const isVerdict = (result: unknown): boolean => typeof result === 'boolean' || result === null || result === '';
+
+/** What the chain comes to when a stage ends it. */
+function verdict({ kind }: Stage, message: Message, result: unknown): unknown {
+  if (kind === 'guard') return message.replied ? undefined : FastReply.Unauthorized;
+  if (kind !== 'use' || isError(result)) return result;
+  if (message.replied || message.forwarded) return typeof result === 'number' ? result : undefined;
+  if (typeof result === 'number') return inPlaceOfAction(result, message);
+  if (result === false) return FastReply.Reject;
+  return misuse(`A use step returned ${show(result)}, as if it decided who may pass: write handler.guard(step), or return nothing`);
+}
+
+/** To a caller, Accept would look like the result of a function that never ran. */
+function inPlaceOfAction(code: number, message: Message): unknown {
+  if (code !== FastReply.Accept || !(message.root as Router).givesResult(message.action)) return code;
+  return misuse(`A step before ${quote(message.action)} returned 0, which accepts it without running it: return nothing to go on`);
+}

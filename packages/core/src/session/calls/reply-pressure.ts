@@ -1,0 +1,21 @@
+import type { Limits } from '../../limits.js';
+import type { Shares } from '../load/memory.js';
+import { ASSURED } from '../load/quota.js';
+import type { SendQueue } from '../send/send-queue.js';
+import { waitsForReader } from './older-peers.js';
+
+// A few large replies, however large, hold up nothing: their readers may be waiting for the very next one.
+const FEW = 4;
+/** The same, for a call whose action is not known to give large replies. */
+const MANY = 64;
+
+/** Whether the peer takes replies so much more slowly than it asks for them that its next call has to wait. */
+export function repliesPileUp(sendQueue: SendQueue, { replies, memory }: Shares, limits: Limits, action: string): boolean {
+  if (replies.held <= ASSURED) return false;
+  const { output, heldReplies, peer } = sendQueue;
+  const short = !replies.fits(0);
+  if (!short && (replies.held <= limits.maxBufferedBytes || !waitsForReader(peer, output.blocked))) return false;
+  const most = short ? 0 : memory.expectedReply(action) > 0 ? FEW : MANY;
+  if (heldReplies > most) sendQueue.scheduler?.announceBlocked();
+  return heldReplies > most || (output.blocked && output.backlog > (short ? ASSURED : limits.maxBufferedBytes));
+}

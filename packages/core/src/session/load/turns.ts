@@ -1,0 +1,121 @@
+import type { Clock } from '../ports.js';
+
+/** Milliseconds of handlers, after which sockets and timers have their turn. */
+const SLICE = 4;
+/** Handlers this quick, in milliseconds, cost less than reading the clock after each would. */
+const QUICK = 0.02;
+const MAX_UNTIMED = 8;
+/** An async handler does its work after it has returned, so only so many begin before that work is timed. */
+const FIRST_BATCH = 2;
+const MAX_BATCH = 64;
+/** After this long with no handler, the next ones may be of another kind. */
+const FORGET_AFTER = 100;
+
+/** A connection's waiting messages. */
+export interface Backlog {
+  /** The milliseconds of handlers that it has had, on a scale that all share. */
+  served: number;
+  /** Starts handlers while the turn is open. Returns true if only the turn's end has stopped it. */
+  takeTurn(): boolean;
+}
+
+/** Keeps the event loop turning however many handlers wait, and shares its time among the connections. */
+export class Turns {
+  /** Whether a handler may start now. */
+  open = true;
+  /** Those that wait, the least served last. */
+  private readonly line: Backlog[] = [];
+  private servedFloor = 0;
+  /** The milliseconds of handlers since the loop last turned. */
+  private spent = 0;
+  private turnAwaited = false;
+  // A stretch lasts from a handler's start until all the promises that follow from it have run.
+  private inStretch = false;
+  private lastStretch = 0;
+  private stretchStart = 0;
+  private timedAt = 0;
+  private untimed = 0;
+  private stride = 1;
+  private unfinished = 0;
+  private batch = FIRST_BATCH;
+
+  constructor(private readonly clock: Clock) {}
+
+  beforeHandler(): void {
+    if (!this.inStretch) this.beginStretch();
+  }
+
+  afterHandler(finished: boolean): void {
+    if (!finished && ++this.unfinished >= this.batch) this.open = false;
+    if (++this.untimed < this.stride) return;
+    const elapsed = this.measure();
+    this.stride = elapsed < QUICK * this.stride ? Math.min(2 * this.stride, MAX_UNTIMED) : 1;
+    if (this.spent >= SLICE) this.open = false;
+  }
+
+  /** A backlog that has been idle starts level with the least served, so a light client goes ahead of a flood. */
+  wait(backlog: Backlog): void {
+    const { line } = this;
+    backlog.served = Math.max(backlog.served, this.servedFloor);
+    let low = 0;
+    for (let high = line.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (line[middle].served > backlog.served) low = middle + 1;
+      else high = middle;
+    }
+    line.splice(low, 0, backlog);
+  }
+
+  private beginStretch(): void {
+    const now = this.clock.now();
+    if (now - this.timedAt > FORGET_AFTER) [this.stride, this.batch] = [1, FIRST_BATCH];
+    this.inStretch = true;
+    this.stretchStart = this.timedAt = now;
+    this.clock.afterPromises(Turns.endStretch, this);
+  }
+
+  private measure(): number {
+    const now = this.clock.now();
+    const elapsed = now - this.timedAt;
+    this.spent += elapsed;
+    this.timedAt = now;
+    this.untimed = 0;
+    return elapsed;
+  }
+
+  private static endStretch(turns: Turns): void {
+    turns.measure();
+    const { unfinished, batch } = turns;
+    const length = turns.timedAt - turns.stretchStart;
+    if (length > SLICE && unfinished > 0) turns.batch = Math.max(Math.floor((unfinished * SLICE) / length), 1);
+    else if (length < SLICE / 2 && unfinished >= batch) turns.batch = Math.min(2 * batch, MAX_BATCH);
+    turns.inStretch = false;
+    turns.lastStretch = length;
+    turns.unfinished = 0;
+    turns.open = turns.spent < SLICE;
+    // Asked for early, so that short stretches in different turns of the loop do not add up to a slice.
+    if (turns.spent >= SLICE / 4 && !turns.turnAwaited) {
+      turns.turnAwaited = true;
+      turns.clock.afterIo(Turns.onLoopTurned, turns);
+    }
+    turns.serve();
+  }
+
+  private static onLoopTurned(turns: Turns): void {
+    turns.turnAwaited = false;
+    turns.spent = 0;
+    turns.open = true;
+    turns.serve();
+  }
+
+  private serve(): void {
+    while (this.open && this.line.length > 0) {
+      const backlog = this.line.pop() as Backlog;
+      const began = this.clock.now();
+      this.servedFloor = backlog.served;
+      const hasMore = backlog.takeTurn();
+      backlog.served += Math.max(this.clock.now() - began, this.unfinished >= this.batch ? this.lastStretch : 0);
+      if (hasMore) this.wait(backlog);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import type net from 'node:net';
+import tls from 'node:tls';
+import { misuse, type SocketyError } from '../errors.js';
+import { timerDelay } from '../support/timer.js';
+import { CONTEXT_OPTIONS, checkServerTls } from './node-options.js';
+import { socketFailure } from './socket-failure.js';
+
+export interface SecureListenerOwner {
+  /** A socket has begun its TLS handshake, or has left it. */
+  onHandshake(socket: net.Socket, underWay: boolean): void;
+  onSecure(socket: tls.TLSSocket): void;
+  onRefused(error: SocketyError): void;
+}
+
+/** Node has no public way from a TLS socket to the one beneath it, but they have the same two ends. */
+const endsOf = (socket: net.Socket): string => `${socket.remoteAddress} ${socket.remotePort} ${socket.localAddress}`;
+
+/** The TLS side of a server: its handshakes, and its certificate. */
+export class SecureListener {
+  readonly server: tls.Server;
+  private readonly handshakes = new Map<string, net.Socket>();
+
+  constructor(
+    /** Node's `setSecureContext` forgets what it is not given again, such as `ca`. */
+    private options: tls.TlsOptions,
+    handshakeTimeout: number,
+    private readonly owner: SecureListenerOwner,
+  ) {
+    this.server = tls
+      .createServer({ ...options, handshakeTimeout: timerDelay(handshakeTimeout) })
+      .on('connection', (socket: net.Socket) => this.begin(socket))
+      .on('secureConnection', (socket) => {
+        this.end(endsOf(socket));
+        owner.onSecure(socket);
+      })
+      .on('tlsClientError', (cause, socket) => {
+        socket.destroy();
+        owner.onRefused(socketFailure(cause, null, false));
+      });
+  }
+
+  setContext(given: tls.SecureContextOptions): void {
+    const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
+    const fixed = entries.find(([name, value]) => !CONTEXT_OPTIONS.includes(name) && value !== Reflect.get(this.options, name));
+    if (entries.length === 0) throw misuse('setSecureContext() takes options such as { key, cert }');
+    if (fixed !== undefined) throw misuse(`setSecureContext() cannot change the option ${fixed[0]}`);
+    // Node would go on using a pfx beside a new key and cert.
+    const replaced = given.pfx ? { key: undefined, cert: undefined } : given.cert ? { pfx: undefined } : {};
+    const merged = { ...this.options, ...replaced, ...Object.fromEntries(entries) };
+    checkServerTls(merged);
+    this.server.setSecureContext(merged);
+    this.options = merged;
+  }
+
+  /** A Unix socket has no ends to be known by. Its handshake is local, and only `handshakeTimeout` bounds it. */
+  private begin(socket: net.Socket): void {
+    if (socket.remotePort === undefined) return;
+    const ends = endsOf(socket);
+    this.handshakes.set(ends, socket);
+    socket.once('close', () => this.handshakes.get(ends) === socket && this.end(ends));
+    this.owner.onHandshake(socket, true);
+  }
+
+  private end(ends: string): void {
+    const socket = this.handshakes.get(ends);
+    this.handshakes.delete(ends);
+    if (socket !== undefined) this.owner.onHandshake(socket, false);
+  }
+}

@@ -1,0 +1,3 @@
+export function fillRandom(words: Int32Array<ArrayBuffer>): void {
+  crypto.getRandomValues(words);
+}
