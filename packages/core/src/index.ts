@@ -32,7 +32,7 @@ export { checkHealth, listActions } from './services/built-in.js';
 export { type Client, createClient, type MethodCallOptions, type ServiceClientOptions } from './services/client.js';
 export { type Contract, defineService, Method, type MethodKind, type MethodOptions } from './services/contract.js';
 export type { Implementation } from './services/implementation.js';
-export { type InvokeOptions, invoke, type Outcome, readOutcome } from './services/invoke.js';
+export { type InvokeOptions, intercept, invoke, type Outcome, readOutcome } from './services/invoke.js';
 export type { ItemSource } from './services/item-format.js';
 export { MessageHandler, type RpcOptions } from './services/message-handler.js';
 export type { InvalidInput, Schema } from './services/schema.js';

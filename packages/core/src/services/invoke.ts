@@ -5,7 +5,13 @@ import type { Response } from '../message/incoming.js';
 import { fastReplyError } from '../message/reply-codes.js';
 import type { Request } from '../message/request.js';
 import type { Sender } from '../message/sender.js';
-import { type CallOptions, decodeValue, encodeCall } from '../message/unary-call.js';
+import {
+  type CallInfo,
+  type CallOptions,
+  decodeValue,
+  encodeCall,
+  intercept as runInterceptors,
+} from '../message/unary-call.js';
 import { FastReply } from '../protocol.js';
 import { harmless } from '../support/deferred.js';
 import { DEFAULT_MAX_ITEM_SIZE, ITEMS_MARK } from './item-format.js';
@@ -63,9 +69,30 @@ class ResponseItems extends ItemReader {
 
 /** Calls an action with no contract, and tells what kind of reply it gave. An error reply rejects. */
 export function invoke(sender: Sender, action: string, input?: unknown, options: InvokeOptions = {}): Promise<Outcome> {
-  const call = async (): Promise<Outcome> =>
-    readOutcome(sender.send(encodeCall(action, input, options), options), action, options);
-  return harmless(call());
+  const whole = new Set<unknown>();
+  const last = async (call: CallInfo): Promise<unknown> => {
+    const request = sender.send(encodeCall(call.action, call.input, call.options), call.options);
+    const outcome = await readOutcome(request, call.action, { maxItemSize: options.maxItemSize, ...call.options });
+    if (outcome.kind === 'value') return outcome.value;
+    if (outcome.kind === 'items') return outcome.items;
+    whole.add(outcome);
+    return outcome;
+  };
+  const toOutcome = (output: unknown): Outcome => {
+    if (whole.has(output)) return output as Outcome;
+    const items = (output as Partial<AsyncIterableIterator<unknown>> | null)?.[Symbol.asyncIterator]?.();
+    return items === undefined ? { kind: 'value', value: output } : { kind: 'items', items };
+  };
+  return harmless(intercept(sender, { action, input, options }, last).then(toOutcome));
+}
+
+/** Runs the sender's interceptors around `last`, which sends the call. */
+export function intercept(
+  sender: Sender,
+  call: CallInfo,
+  last: (call: CallInfo) => Promise<unknown>,
+): Promise<unknown> {
+  return runInterceptors(sender.interceptors, call, last);
 }
 
 /** The second half of `invoke`, for a request to `action` that you have sent yourself. */
