@@ -119,6 +119,9 @@ importers:
       express:
         specifier: ^5.3.0
         version: 5.3.0
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       koffi:
         specifier: ^3.5.0
         version: 3.5.0

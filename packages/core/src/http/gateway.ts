@@ -1,129 +1,125 @@
-import { setMaxListeners } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import type { Http2ServerRequest, Http2ServerResponse } from 'node:http2';
 import { misuse } from '../errors.js';
-import {
-  checkHealth,
-  Draft,
-  type InvokeOptions,
-  type Metadata,
-  type Outcome,
-  type Request,
-  readOutcome,
-  type Sender,
-  SocketyError,
-} from '../index.js';
+import { checkHealth, type Metadata, type Sender, type SocketyError } from '../index.js';
+import { prefersBytes } from './accept.js';
 import { allowList } from './allow-list.js';
-import { HttpError, toHttpError } from './http-error.js';
+import { kindOfBody } from './body-kind.js';
+import { clientOf, type HttpRequest } from './client.js';
+import { busy, HttpError, toHttpError } from './http-error.js';
 import { type GatewayOptions, resolveOptions, type Settings } from './options.js';
-import { isBinary, readCall, sendUpload } from './request-body.js';
+import { JsonBody } from './request-body.js';
 import { Responder } from './responder.js';
+import { Room } from './room.js';
+import { actionOf } from './target.js';
+import { Upload } from './upload.js';
+import { type Answer, UpstreamCall } from './upstream-call.js';
 
 /** Probes commonly give up after a second or two, and should get an answer before they do. */
 const HEALTH_TIMEOUT = 900;
+/** Node reads pipelined requests without end, until answers pile up behind the first. Refusals make them. */
+const MAX_PIPELINED = 1024;
 
-const departures = new WeakMap<Socket, AbortSignal>();
+export type GatewayListener = (
+  request: IncomingMessage | Http2ServerRequest,
+  response: ServerResponse | Http2ServerResponse,
+) => void;
 
-/** Aborts when the client is gone. Only the socket tells: a pipelined response that waits its turn emits nothing. */
-function departureOf(socket: Socket): AbortSignal {
-  const known = departures.get(socket);
-  if (known !== undefined) return known;
-  const controller = new AbortController();
-  setMaxListeners(0, controller.signal);
-  if (socket.destroyed) controller.abort();
-  else socket.once('close', () => controller.abort());
-  departures.set(socket, controller.signal);
-  return controller.signal;
-}
-
-function actionOf({ url = '/' }: IncomingMessage): string {
-  const query = url.indexOf('?');
-  const path = url.slice(1, query < 0 ? undefined : query);
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    throw new HttpError(400, 'BAD_REQUEST', 'The path is not percent-encoded UTF-8');
-  }
-}
-
-function wrongMethod(response: ServerResponse, allowed: string): HttpError {
-  response.setHeader('allow', allowed);
-  return new HttpError(405, 'METHOD_NOT_ALLOWED', `This path takes ${allowed}`);
-}
-
-function explainUnreadable(error: unknown): never {
-  if (!(error instanceof SocketyError) || (error.code !== 'BAD_PAYLOAD' && error.code !== 'LIMIT_EXCEEDED'))
-    throw error;
-  const advice = 'The reply cannot be turned into JSON. For its bytes, send Accept: application/octet-stream';
-  throw new HttpError(502, error.code, advice, undefined, { cause: error });
+function wrongMethod(allow: string): HttpError {
+  return new HttpError(405, 'METHOD_NOT_ALLOWED', `This path takes ${allow}`, { headers: { allow } });
 }
 
 class Gateway {
   private readonly allows: (action: string) => boolean;
+  private readonly memory: Room;
+  private readonly uploads: Room;
 
   constructor(
     private readonly upstream: Sender,
     private readonly settings: Settings,
   ) {
     this.allows = allowList(settings.allow);
+    this.memory = new Room(settings.maxBufferedBytes);
+    this.uploads = new Room(settings.maxUploads);
   }
 
-  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { upstream, settings } = this;
-    const signal = departureOf(request.socket);
-    const responder = new Responder(response, signal);
+  async serve(request: HttpRequest, response: ServerResponse): Promise<void> {
+    const client = clientOf(request);
+    const { signal } = client;
+    const responder = new Responder(request, response, this.memory, this.settings.heartbeatInterval, signal);
     try {
+      if (++client.requests > MAX_PIPELINED) throw busy(`${MAX_PIPELINED} pipelined requests`);
       const action = actionOf(request);
-      const options = { signal, metadata: this.metadataOf(request), timeout: settings.timeout, codec: settings.codec };
-      if (action === 'healthz') {
-        if (request.method !== 'GET' && request.method !== 'HEAD') throw wrongMethod(response, 'GET, HEAD');
-        const healthy = await this.isHealthy(options);
-        return responder.json(healthy ? 200 : 503, { healthy });
-      }
-      if (!this.allows(action)) throw new HttpError(404, 'NOT_FOUND', `No action ${JSON.stringify(action)} is exposed`);
-      if (request.method !== 'POST') throw wrongMethod(response, 'POST');
-
-      const binary = isBinary(request);
-      const draft = Draft.for(action);
-      const call = binary
-        ? sendUpload(request, upstream, draft, options, settings.maxUploadSize)
-        : upstream.send(await readCall(request, draft, settings), options);
-      const accept = request.headers.accept?.split(/[,;]/, 1)[0].trimEnd();
-      const wantsBytes = binary ? accept !== 'application/json' : accept === 'application/octet-stream';
-      await responder.outcome(await outcomeOf(call, action, options, wantsBytes), action);
+      await (action === 'healthz'
+        ? this.health(request, responder, signal)
+        : this.call(action, request, responder, signal));
     } catch (error) {
-      if (request.socket.destroyed) return;
+      if (signal.aborted || request.socket.destroyed) return;
       const failure = toHttpError(error);
       responder.fail(failure);
-      if (failure.cause !== undefined) settings.onError(failure.cause);
+      if (failure.cause !== undefined) void this.report(failure.cause);
+    } finally {
+      client.requests--;
     }
   }
 
-  private metadataOf({ headers }: IncomingMessage): Metadata | undefined {
+  private async call(action: string, request: HttpRequest, responder: Responder, signal: AbortSignal): Promise<void> {
+    if (!this.allows(action)) throw new HttpError(404, 'NOT_FOUND', `No action ${JSON.stringify(action)} is exposed`);
+    if (request.method !== 'POST') throw wrongMethod('POST');
+    const { settings } = this;
+    const { timeout, codec, maxItemSize } = settings;
+    const kind = kindOfBody(request);
+    const body =
+      kind === 'bytes'
+        ? new Upload(request, settings, this.uploads, signal)
+        : new JsonBody(request, kind, settings, this.memory);
+    const options = { signal, metadata: this.metadataOf(request), timeout, codec };
+    const wantsBytes = prefersBytes(request.headers.accept) ?? kind === 'bytes';
+    const call = new UpstreamCall(this.upstream, body, wantsBytes, maxItemSize);
+    let written: Answer | null = null;
+    try {
+      let answer: Answer;
+      try {
+        await body.arrive();
+        answer = await call.start(action, options);
+      } finally {
+        body.release();
+      }
+      await responder.answer(answer, action);
+      written = answer;
+    } finally {
+      call.finish(written);
+    }
+  }
+
+  /** An upstream with no health action counts as healthy: it has answered. */
+  private async health(request: HttpRequest, responder: Responder, signal: AbortSignal): Promise<void> {
+    if (request.method !== 'GET' && request.method !== 'HEAD') throw wrongMethod('GET, HEAD');
+    const health = checkHealth(this.upstream, { signal, metadata: this.metadataOf(request), timeout: HEALTH_TIMEOUT });
+    const healthy = await health.catch((error: SocketyError) => error.code === 'NOT_IMPLEMENTED');
+    await responder.json(healthy ? 200 : 503, { healthy });
+  }
+
+  private metadataOf({ headers }: HttpRequest): Metadata | undefined {
     const names = this.settings.headers.filter((name) => Object.hasOwn(headers, name));
     return names.length === 0 ? undefined : Object.fromEntries(names.map((name) => [name, String(headers[name])]));
   }
 
-  /** An upstream with no health action counts as healthy: it has answered. */
-  private isHealthy({ signal, metadata }: InvokeOptions): Promise<boolean> {
-    const health = checkHealth(this.upstream, { signal, metadata, timeout: HEALTH_TIMEOUT });
-    return health.catch((error: SocketyError) => error.code === 'NOT_IMPLEMENTED');
+  /** A client can cause the call, so a fault in `onError` must not end the process. */
+  private async report(error: unknown): Promise<void> {
+    try {
+      await this.settings.onError(error);
+    } catch (fault) {
+      console.error("sockety: the gateway's onError failed:", fault);
+    }
   }
 }
 
-async function outcomeOf(call: Request, action: string, options: InvokeOptions, wantsBytes: boolean): Promise<Outcome> {
-  const response = await call.response();
-  if (wantsBytes && typeof response !== 'number' && response.stream === null) return { kind: 'parts', response };
-  return readOutcome(call, action, options).catch(explainUnreadable);
-}
-
-/** A request listener, for `node:http` or Express, that turns `POST /<action>` into a call on a connection or pool. */
-export function createGateway(
-  upstream: Sender,
-  options: GatewayOptions,
-): (request: IncomingMessage, response: ServerResponse) => void {
-  if (typeof upstream?.send !== 'function')
+/** A request listener, for `node:http`, `node:http2` or Express, that turns `POST /<action>` into a call. */
+export function createGateway(upstream: Sender, options: GatewayOptions): GatewayListener;
+export function createGateway(upstream: Sender, options: GatewayOptions, ...extra: unknown[]): GatewayListener {
+  if (typeof upstream?.send !== 'function' || extra.length > 0)
     throw misuse('createGateway() takes a connection or a pool, then its options');
   const gateway = new Gateway(upstream, resolveOptions(options));
-  return (request, response) => void gateway.serve(request, response);
+  return (request, response) => void gateway.serve(request as HttpRequest, response as ServerResponse);
 }

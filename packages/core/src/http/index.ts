@@ -1,2 +1,2 @@
-export { createGateway } from './gateway.js';
+export { createGateway, type GatewayListener } from './gateway.js';
 export type { GatewayOptions } from './options.js';

@@ -1,7 +1,11 @@
-import { inspect } from 'node:util';
+import { validateHeaderName } from 'node:http';
 import { misuse } from '../errors.js';
 import { type Codec, msgpackCodec } from '../index.js';
+// biome-ignore lint/style/noRestrictedImports: every limit is checked in one way
+import { checkLimit } from '../limits.js';
 import { refuseMisspelt } from '../option-names.js';
+
+const MiB = 1024 * 1024;
 
 export interface GatewayOptions {
   /** The actions to expose. In a pattern, `*` stands for any text: `orders/*`. */
@@ -12,37 +16,82 @@ export interface GatewayOptions {
   readonly maxBodySize?: number;
   /** Bytes of a binary body, which is streamed. No limit by default. */
   readonly maxUploadSize?: number;
+  /** Bytes of one item of a reply. 4 MiB by default. */
+  readonly maxItemSize?: number;
+  /** Binary bodies under way at once. 1,024 by default: a quarter of the streams that one connection carries. */
+  readonly maxUploads?: number;
+  /** Bytes of large JSON bodies and of replies that wait for their clients, in all. 128 MiB by default. */
+  readonly maxBufferedBytes?: number;
   /** Milliseconds for a whole call, streams included. By default only the first reply is timed, by `replyTimeout`. */
   readonly timeout?: number;
+  /** Milliseconds that a client may send nothing in the middle of a body. 60 s by default. */
+  readonly stallTimeout?: number;
+  /** Milliseconds between the empty lines of a quiet stream of items. 15 s by default: proxies wait 30 s or more. */
+  readonly heartbeatInterval?: number;
   /** The format in which the upstream takes and gives values. MessagePack by default. */
   readonly codec?: Codec;
   /** Hears of failures of the upstream or the gateway, whose text the HTTP client is not shown. */
   readonly onError?: (error: unknown) => void;
 }
 
-export type Settings = Required<Omit<GatewayOptions, 'timeout'>> & Pick<GatewayOptions, 'timeout'>;
+type Unset = 'timeout' | 'maxItemSize';
+
+export interface Settings extends Required<Omit<GatewayOptions, Unset>>, Pick<GatewayOptions, Unset> {
+  /** Bytes of a JSON body that a parser has read. Unless `maxBodySize` is given, that parser's limit is the only one. */
+  readonly maxParsedSize: number;
+}
 
 export function resolveOptions(options: GatewayOptions): Settings {
   const {
     allow,
     headers = [],
-    maxBodySize = 1024 * 1024,
-    maxUploadSize = Number.POSITIVE_INFINITY,
-    timeout,
     codec = msgpackCodec,
     onError = () => {},
+    maxBodySize = MiB,
+    maxUploadSize = Number.POSITIVE_INFINITY,
+    maxItemSize,
+    maxUploads = 1024,
+    maxBufferedBytes = 128 * MiB,
+    timeout,
+    stallTimeout = 60_000,
+    heartbeatInterval = 15_000,
+    ...others
   } = { ...options };
+  const sizes = { maxBodySize, maxUploadSize };
+  const limits = { ...sizes, maxItemSize, maxUploads, maxBufferedBytes, timeout, stallTimeout, heartbeatInterval };
+  const known = { allow, headers, codec, onError, ...limits };
+  checkLists(allow, headers);
+  refuseMisspelt(others, Object.keys(known));
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw misuse(`The gateway has no option ${JSON.stringify(unknown)}`);
+  for (const [name, limit] of Object.entries(limits)) {
+    // A size of zero forbids that kind of body.
+    if (limit !== undefined && !(limit === 0 && name in sizes)) checkLimit(name, limit);
+  }
+  if (typeof codec?.encode !== 'function' || typeof codec.decode !== 'function')
+    throw misuse("The gateway's option codec takes a codec, such as jsonCodec");
+  if (typeof onError !== 'function') throw misuse("The gateway's option onError must be a function");
+  const maxParsedSize = options.maxBodySize ?? Number.POSITIVE_INFINITY;
+  return { ...known, headers: headers.map((name) => name.toLowerCase()), maxParsedSize };
+}
+
+/** Refuses entries that no request could ever match. */
+function checkLists(allow: readonly string[], headers: readonly string[]): void {
   for (const [name, list] of Object.entries({ allow, headers })) {
     if (!Array.isArray(list) || !list.every((entry) => typeof entry === 'string'))
       throw misuse(`The gateway's option ${name} must be an array of strings`);
   }
-  for (const [name, limit] of Object.entries({ maxBodySize, maxUploadSize, timeout })) {
-    if (limit !== undefined && !(typeof limit === 'number' && limit >= 0))
-      throw misuse(`The gateway's option ${name} must be a number from 0 to Infinity, not ${inspect(limit)}`);
+  const path = allow.find((pattern) => pattern.startsWith('/'));
+  if (path !== undefined)
+    throw misuse(
+      `The gateway's option allow takes actions, not paths: drop the first slash of ${JSON.stringify(path)}`,
+    );
+  for (const name of headers) {
+    try {
+      // Node's own check lets a star pass, which here would be meant as a pattern.
+      validateHeaderName(name.replace('*', ' '));
+    } catch {
+      throw misuse(`The gateway's option headers takes the exact name of each header, not ${JSON.stringify(name)}`);
+    }
   }
-  if (typeof codec?.encode !== 'function') throw misuse("The gateway's option codec takes a codec, such as jsonCodec");
-  const lowerCase = headers.map((name) => name.toLowerCase());
-  const settings = { allow, headers: lowerCase, maxBodySize, maxUploadSize, timeout, codec, onError };
-  refuseMisspelt(options, Object.keys(settings));
-  return settings;
 }

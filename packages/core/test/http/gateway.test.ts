@@ -3,97 +3,15 @@ import { createHash, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
-import { Readable, type Writable } from 'node:stream';
+import { PassThrough, Readable, type Writable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { setTimeout as sleep } from 'node:timers/promises';
 import express from 'express';
-import {
-  createPool,
-  defineService,
-  FileTransfer,
-  jsonCodec,
-  MessageHandler,
-  Method,
-  RemoteError,
-  ResponseDraft,
-} from 'sockety';
-import { createGateway, type GatewayOptions } from 'sockety/http';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { z } from 'zod';
-import { dial, HOST, portOf, serve } from '../support/connections.js';
+import { FileTransfer, jsonCodec, RemoteError } from 'sockety';
+import { createGateway } from 'sockety/http';
+import { describe, expect, test, vi } from 'vitest';
+import { dial, HOST, serve } from '../support/connections.js';
 import { eventually, untilSteady } from '../support/items.js';
-
-const JSON_TYPE = { 'content-type': 'application/json' };
-const BYTES_TYPE = { 'content-type': 'application/octet-stream' };
-
-const Shop = defineService('shop', {
-  buy: Method.unary({ schema: z.object({ count: z.number() }) }).returns<number>(),
-  list: Method.serverStream<{ count: number; fail?: boolean }, unknown>(),
-});
-
-async function listen(listener: http.RequestListener) {
-  const server = http.createServer(listener).listen(0, HOST);
-  onTestFinished(() => void server.close().closeAllConnections());
-  await once(server, 'listening');
-  return { port: portOf(server), url: `http://${HOST}:${portOf(server)}` };
-}
-
-function createHandler(seen: { signals: AbortSignal[]; listed: number }) {
-  return new MessageHandler()
-    .rpc('echo', (input) => input)
-    .rpc('slow', (ms: number) => sleep(ms, ms))
-    .rpc('metadata', (_, { metadata }) => metadata)
-    .rpc('exotic', () => ({ big: 2n ** 62n, bytes: Buffer.from('hi'), set: new Set([1]), at: new Date(0) }))
-    .rpc('users/:name', (_, { params }) => params.name)
-    .rpc('throw', (code: string) => Promise.reject(code ? new RemoteError(code, 'Why', { n: 1 }) : new Error('secret')))
-    .rpc('hang', (_, { signal }) => seen.signals.push(signal) && once(signal, 'abort'))
-    .action('code', (message) => message.msgpack())
-    .action('mirror', async (message) => {
-      if (message.stream) message.stream.pipe(message.respond({}, true).stream);
-      else message.respond({ data: await message.dataBuffer() });
-    })
-    .action('hash', async (message) => {
-      const hash = createHash('sha256');
-      for await (const chunk of message.stream ?? message.data) hash.update(chunk);
-      message.respond(new ResponseDraft().msgpack(hash.digest('hex'))());
-    })
-    .action('files', async (message) => {
-      const names = await message.msgpack<string[]>();
-      message.respond({ files: names.map((name) => FileTransfer.buffer('content', name)) });
-    })
-    .action('cut', ({ signal }) => void seen.signals.push(signal))
-    .service(Shop, {
-      buy: ({ count }) => count * 2,
-      *list({ count, fail }, { signal }) {
-        seen.signals.push(signal);
-        for (let i = 0; i < count; i++, seen.listed++) yield count > 100 ? 'x'.repeat(10_000) : { i };
-        if (fail) throw new RemoteError('NOT_FOUND', 'No more');
-      },
-    });
-}
-
-async function start(options: Partial<GatewayOptions> = {}, mount = (gateway: http.RequestListener) => gateway) {
-  const seen = { signals: [] as AbortSignal[], listed: 0 };
-  const handler = createHandler(seen);
-  const upstream = await serve(handler, { maxPayloadSize: 4_000_000 });
-  const pool = createPool([`tcp://${HOST}:${upstream.port}`]);
-  onTestFinished(() => pool.destroy());
-  const { port, url } = await listen(mount(createGateway(pool, { allow: ['*'], ...options })));
-  const send = (path: string, body?: unknown, headers: object = JSON_TYPE) =>
-    fetch(`${url}/${path}`, { method: 'POST', body, headers, duplex: 'half' } as RequestInit);
-  const post = async (path: string, input?: unknown) => answerOf(await send(path, JSON.stringify(input)));
-  return { handler, upstream, seen, port, url, send, post };
-}
-
-async function answerOf(response: Response) {
-  const body = await response.text();
-  return [response.status, body === '' ? undefined : JSON.parse(body)];
-}
-
-const failure = (status: number, code: string, message = '') => [
-  status,
-  { error: expect.objectContaining({ code, message: expect.stringContaining(message) }) },
-];
+import { answerOf, BYTES_TYPE, failure, JSON_TYPE, listen, rawPost, serveFeed, start } from './support.js';
 
 function curl(args: string[], input: Buffer | string = '') {
   return new Promise<{ exit: unknown; stdout: string }>((resolve) => {
@@ -101,9 +19,6 @@ function curl(args: string[], input: Buffer | string = '') {
     execFile('curl', options, (error, stdout) => resolve({ exit: error?.code ?? 0, stdout })).stdin?.end(input);
   });
 }
-
-const rawPost = (path: string, body: string, extra = '') =>
-  `POST /${path} HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n${extra}Content-Length: ${body.length}\r\n\r\n${body}`;
 
 describe('JSON calls', () => {
   test('give no wrong result with status 200', async () => {
@@ -113,7 +28,7 @@ describe('JSON calls', () => {
     expect(await answerOf(await send('echo', new Blob(['7']).stream(), BYTES_TYPE))).toEqual(
       failure(400, 'BAD_REQUEST'),
     );
-    for (const body of ['{"id":9007199254740993}', '[1e999]'])
+    for (const body of ['{"id":9007199254740993}', '[1e999]', '["\\"",1000000000000000000000001]'])
       expect(await answerOf(await send('echo', body))).toEqual(failure(400, 'BAD_REQUEST', 'put it in quotes'));
     handler.rpc('odd', () => [new Float32Array([1.5]), new ArrayBuffer(2), Number.NaN, 7n]);
     expect(await post('odd')).toEqual([200, [[1.5], 'AAA=', 'NaN', 7]]);
@@ -129,6 +44,32 @@ describe('JSON calls', () => {
     expect(await post('users/Jos%C3%A9')).toEqual([200, 'José']);
     const exotic = { big: '4611686018427387904', bytes: 'aGk=', set: [1], at: '1970-01-01T00:00:00.000Z' };
     expect(await post('exotic')).toEqual([200, exotic]);
+  });
+
+  test('pass long digits in a string or a fraction, and large measurements', async () => {
+    const { send } = await start();
+    const digits = '1'.repeat(30);
+    const body = `["\\"${digits}", 0.${digits}, 6.02e23]`;
+    expect(await answerOf(await send('echo', body))).toEqual([200, JSON.parse(body)]);
+  });
+
+  test('show a Map with none of its entries lost', async () => {
+    const maps = [
+      [
+        ['a', 1],
+        [2, new Map([['__proto__', 3]])],
+      ],
+      [
+        [4, 'x'],
+        ['4', 'y'],
+      ],
+      [[{ id: 1 }, Buffer.from('hi')]],
+    ];
+    const decode = () => maps.map((pairs) => new Map(pairs as never));
+    const { send } = await start({ codec: { encode: jsonCodec.encode, decode } });
+    expect(await (await send('metadata')).text()).toBe(
+      '[{"2":{"__proto__":3},"a":1},[[4,"x"],["4","y"]],[[{"id":1},"aGk="]]]',
+    );
   });
 
   test('reach an upstream that speaks another codec', async () => {
@@ -212,6 +153,7 @@ describe('what is refused', () => {
     expect(() => createGateway(upstream, undefined as never)).toThrow('allow must be an array');
     expect(() => createGateway(upstream, { allow: [], maxBodySize: Number.NaN })).toThrow('maxBodySize');
     expect(() => createGateway('host:1' as never, { allow: [] })).toThrow('a connection or a pool');
+    expect(() => Reflect.apply(createGateway, null, [upstream, { allow: [] }, {}])).toThrow('then its options');
   });
 });
 
@@ -255,6 +197,17 @@ describe('bytes', () => {
     expect(await (await send('text', undefined, { accept: 'application/octet-stream' })).text()).toBe('plain text');
   });
 
+  test('keep the payload that is beside a file or stream', async () => {
+    const { send, post, handler } = await start();
+    handler.action('file', async (message) => {
+      message.respond({ data: 'x'.repeat(await message.msgpack()), files: [FileTransfer.buffer('content', 'a')] });
+    });
+    handler.action('stream', (message) => void message.respond({ data: 'xxx' }, true).stream.end('content'));
+    for (const response of [await send('file', '3'), await send('stream')])
+      expect([response.headers.get('sockety-payload'), await response.text()]).toEqual([btoa('xxx'), 'content']);
+    expect(await post('file', 2049)).toEqual(failure(502, 'UNSUPPORTED', '2048 bytes'));
+  });
+
   test('never look complete when the upstream breaks off', async () => {
     const { send, handler } = await start();
     let breakOff = () => {};
@@ -277,6 +230,27 @@ describe('items', () => {
     expect(await response.text()).toBe('{"i":0}\n{"i":1}\n');
     expect(await post('shop/list', { count: 0 })).toEqual([200, undefined]);
     expect(await post('shop/list', { count: 0, fail: true })).toEqual(failure(404, 'NOT_FOUND'));
+  });
+
+  test('that are slow to come have their headers first, and empty lines meanwhile', async () => {
+    const { send, handler } = await start({ heartbeatInterval: 20 });
+    const feed = new PassThrough({ objectMode: true });
+    serveFeed(handler, feed);
+    const response = await send('feed/watch');
+    expect([response.status, response.headers.get('x-accel-buffering')]).toEqual([200, 'no']);
+    let body = '';
+    for await (const chunk of response.body) {
+      body += Buffer.from(chunk);
+      if (body.length > 2 && feed.writable) feed.end('news');
+    }
+    expect(body).toMatch(/^\n{3,}"news"\n+$/);
+  });
+
+  test("that are too large are the upstream's fault, not the client's", async () => {
+    const onError = vi.fn();
+    const { post } = await start({ maxItemSize: 9000, onError });
+    expect(await post('shop/list', { count: 101 })).toEqual(failure(502, 'LIMIT_EXCEEDED', 'too large'));
+    expect(onError.mock.calls).toMatchObject([[{ message: expect.stringContaining('maxItemSize') }]]);
   });
 
   test('wait for a client that does not read, and stop when it leaves', async () => {
@@ -363,15 +337,36 @@ test('a download that fails breaks off, even behind middleware whose write() nev
   await expect(response.text()).rejects.toThrow('terminated');
 });
 
-test('the first type in Accept chooses the form of a reply', async () => {
-  const { send } = await start();
-  const response = await send('hash', 'a', { ...BYTES_TYPE, accept: 'application/json, text/plain, */*' });
-  expect(await response.json()).toBe(createHash('sha256').update('a').digest('hex'));
+test('a stream of bytes that is quiet at first has its headers, and nothing added', async () => {
+  const { send, handler } = await start({ heartbeatInterval: 20 });
+  let stream!: Writable;
+  handler.action('download', (message) => {
+    ({ stream } = message.respond({}, true));
+  });
+  const response = await send('download');
+  stream.end('late');
+  expect(await response.text()).toBe('late');
+});
+
+test('an onError that throws harms nothing', async () => {
+  const logged = vi.spyOn(console, 'error').mockImplementationOnce(() => {});
+  const { post } = await start({ timeout: 20, onError: () => Promise.reject(new Error('Full disk')) });
+  expect(await post('hang')).toEqual(failure(504, 'TIMEOUT'));
+  expect(logged).toHaveBeenCalledWith(expect.stringContaining('onError'), new Error('Full disk'));
 });
 
 test.each([
   ['write maxUploadSize', { maxUploadsize: 1 }],
   ['such as jsonCodec', { codec: 'json' }],
+  ['such as jsonCodec', { codec: { encode: jsonCodec.encode } }],
+  ['no option "authenticate"', { authenticate: () => false }],
+  ['onError must be a function', { onError: console }],
+  ['timeout must be a positive number', { timeout: 0 }],
+  ['maxUploads must be a positive number', { maxUploads: '5' }],
+  ['maxBodySize must be a positive number', { maxBodySize: null }],
+  ['drop the first slash', { allow: ['/orders/*'] }],
+  ['the exact name of each header', { headers: ['x-a, x-b'] }],
+  ['the exact name of each header', { headers: ['x-*'] }],
 ])('a slip in the options says: %s', async (advice, options) => {
   await expect(start(options as never)).rejects.toThrow(advice);
 });

@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
+import type { Socket } from 'node:net';
+import { reset } from '../../http/client.js';
 import { createGateway } from '../../http/index.js';
 import { createPool, DEFAULT_LIMITS, formatAddress, type Pool } from '../../index.js';
 import { CODEC_HELP, CONNECT_HELP, parseCodec } from '../client.js';
@@ -22,11 +24,17 @@ function reportChanges(pool: Pool): void {
   pool.on('down', ({ address, error }) => report(`${address} is down: ${messageOf(error)}`));
 }
 
+function socketsOf(server: Server): ReadonlySet<Socket> {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  return sockets;
+}
+
 /** Lets the requests under way finish, for as long as a Sockety server would. */
-async function drain(server: Server): Promise<void> {
+async function drain(server: Server, sockets: ReadonlySet<Socket>): Promise<void> {
   // A keep-alive connection that is busy now would otherwise stay open after its response.
   const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_INTERVAL);
-  const grace = setTimeout(() => server.closeAllConnections(), DEFAULT_LIMITS.closeTimeout);
+  const grace = setTimeout(() => sockets.forEach(reset), DEFAULT_LIMITS.closeTimeout);
   await new Promise((resolve) => server.close(resolve));
   clearInterval(sweep);
   clearTimeout(grace);
@@ -75,13 +83,14 @@ ${CONNECT_HELP}`,
     try {
       reportChanges(pool);
       const server = createServer(createGateway(pool, options));
-      // Node would cut an upload after five minutes. --timeout is the limit, and headers keep their own.
+      const sockets = socketsOf(server);
+      // Node would cut an upload after five minutes. The gateway cuts one that stalls, and headers keep their own limit.
       server.requestTimeout = 0;
       await once(server.listen(front), 'listening');
       server.on('error', options.onError);
       note(`Listening on ${formatAddress(boundAddress(front, server.address())).replace(/^tcp/, 'http')}`);
       await stopped(stop);
-      await drain(server);
+      await drain(server, sockets);
     } finally {
       pool.destroy();
     }
