@@ -8,6 +8,10 @@ export interface Hello {
   readonly namespace: string;
   /** Null if it does not listen. */
   readonly address: string | null;
+  /** By its own clock. Of two processes with one id, the later stays. Version 0.1 does not say. */
+  readonly startedAt?: number;
+  /** Whether it answers a `Pacer`. Version 0.1 does not. */
+  readonly paces?: boolean;
 }
 
 interface Arrival {

@@ -2,8 +2,6 @@ import type { AddressInfo } from 'node:net';
 import {
   type Address,
   type Connection,
-  createSecureServer,
-  createServer,
   Draft,
   formatAddress,
   type Message,
@@ -15,14 +13,12 @@ import {
 import { reachableAddress } from './addresses.js';
 import { Dialler } from './dialler.js';
 import { type Hello, Link } from './link.js';
-import type { Addresses, TransporterOptions } from './options.js';
-
-type Sighting = Pick<Hello, 'nodeID' | 'address'>;
+import { createListener, type Settings } from './options.js';
 
 const HELLO = 'moleculer/hello';
 const NODES = 'moleculer/nodes';
 const hello = Draft.for(HELLO).msgpack<Hello>();
-const nodes = Draft.for(NODES).msgpack<Sighting[]>();
+const nodes = Draft.for(NODES).msgpack<Hello[]>();
 
 /** @internal */
 export interface MeshOwner {
@@ -30,6 +26,8 @@ export interface MeshOwner {
   /** Packets to or from the node may have been lost. */
   onLeave(nodeID: string): void;
   onPacket(message: Message, data: Buffer): void;
+  /** A later process has this node's id. */
+  onConflict(instanceID: string): void;
   warn(text: string): void;
 }
 
@@ -45,18 +43,17 @@ export class Mesh {
 
   constructor(
     private readonly self: Omit<Hello, 'address'>,
-    private readonly addresses: Addresses,
-    private readonly options: TransporterOptions,
+    private readonly settings: Settings,
     private readonly owner: MeshOwner,
   ) {
-    this.dialler = new Dialler(options, {
+    this.dialler = new Dialler(settings.dialling, {
       onConnection: (connection) => this.greet(connection),
       onUnreachable: (address, error) => owner.warn(`${address} cannot be reached: ${error.message}`),
     });
   }
 
   async start(): Promise<void> {
-    const { listen, advertise, seeds } = this.addresses;
+    const { listen, advertise, seeds } = this.settings;
     if (listen !== null) {
       const bound = await this.listen(listen);
       this.address = formatAddress(advertise ?? bound);
@@ -64,8 +61,10 @@ export class Mesh {
     if (!this.closed) for (const seed of seeds) if (seed !== this.address) this.dialler.dial(seed, true);
   }
 
-  connectionTo(nodeID: string): Connection | undefined {
-    return this.links.get(nodeID)?.[0].connection;
+  /** Null unless it takes new messages. */
+  linkTo(nodeID: string): Link | null {
+    const link = this.links.get(nodeID)?.[0];
+    return link?.connection.state === 'open' ? link : null;
   }
 
   connections(): Connection[] {
@@ -78,9 +77,7 @@ export class Mesh {
   }
 
   private async listen(address: Address): Promise<Address> {
-    // Its credentials are for the nodes that it dials.
-    const options = { ...this.options, credentials: undefined };
-    const server = address.protocol === 'tls' ? createSecureServer(options) : createServer(options);
+    const server = createListener(address, this.settings.listening);
     this.server = server.on('connection', (connection) => this.greet(connection));
     await server.listen(address);
     return address.protocol === 'unix' ? address : { ...address, port: (server.address() as AddressInfo).port };
@@ -95,7 +92,7 @@ export class Mesh {
   private readonly onMessage = (link: Link, message: Message, data: Buffer): void => {
     if (link.node === null) {
       if (link.connection.state === 'open') this.onHello(link, readHello(message, data));
-    } else if (message.action === NODES) this.onSightings(msgpackCodec.decode(data) as Sighting[]);
+    } else if (message.action === NODES) this.onSightings(msgpackCodec.decode(data) as Hello[]);
     else if (!this.isReplaced(link.node)) this.owner.onPacket(message, data);
   };
 
@@ -104,17 +101,23 @@ export class Mesh {
     return (this.links.get(nodeID)?.[0].node?.instanceID ?? instanceID) !== instanceID;
   }
 
-  private onHello(link: Link, { nodeID, instanceID, namespace, address }: Hello): void {
+  private onHello(link: Link, node: Hello): void {
     const { connection } = link;
+    const { nodeID, instanceID, namespace, address } = node;
     if (namespace !== this.self.namespace) {
       this.owner.warn(`Node ${JSON.stringify(nodeID)} is of another namespace, ${JSON.stringify(namespace)}`);
       connection.destroy();
     } else if (instanceID === this.self.instanceID) {
       // A seed's name led here. It is dialled again, since next time it may lead to another node.
       connection.destroy();
+    } else if (nodeID === this.self.nodeID) {
+      // The one that gives way closes the link. Version 0.1 never would.
+      if (outranks(this.self, node) && node.startedAt !== undefined)
+        this.owner.warn(`An earlier process has this node's id too, ${JSON.stringify(nodeID)}, and has to stop`);
+      else this.owner.onConflict(instanceID);
     } else {
       const reachable = address === null ? null : reachableAddress(address, connection.peer.address);
-      link.node = { nodeID, instanceID, namespace, address: reachable };
+      link.node = { ...node, address: reachable };
       this.admit(link, link.node);
     }
   }
@@ -126,20 +129,27 @@ export class Mesh {
       known.push(link);
       return;
     }
-    // It has restarted, and its old links have yet to be found dead.
+    const rival = known?.[0].node;
+    if (rival && node.startedAt !== undefined && outranks(rival, node)) {
+      void link.connection.pass(nodes({ data: [rival] }));
+      return;
+    }
+    // Either it has restarted, and its old links have yet to be found dead, or they tell their process of its rival.
     if (known !== undefined) this.owner.onLeave(nodeID);
     const others = Array.from(this.links.values(), ([other]) => other);
     this.links.set(nodeID, [link]);
     void link.connection.pass(nodes({ data: others.flatMap((other) => other.node ?? []) }));
     const news = nodes({ data: [node] });
-    if (node.address !== null) for (const other of others) void other.connection.pass(news);
+    for (const other of node.address === null ? (known ?? []) : others) void other.connection.pass(news);
     this.owner.onJoin(nodeID);
   }
 
-  private onSightings(sightings: readonly Sighting[]): void {
-    for (const { nodeID, address } of sightings) {
+  private onSightings(sightings: readonly Hello[]): void {
+    for (const node of sightings) {
+      const { nodeID, address } = node;
+      if (nodeID === this.self.nodeID && outranks(node, this.self)) this.owner.onConflict(node.instanceID);
       const isNew = address !== null && nodeID !== this.self.nodeID && !this.links.has(nodeID);
-      if (isNew && !this.closed && this.addresses.protocols.has(parseAddress(address).protocol))
+      if (isNew && !this.closed && this.settings.protocols.has(parseAddress(address).protocol))
         this.dialler.dial(address, false);
     }
   }
@@ -154,6 +164,12 @@ export class Mesh {
     this.owner.onLeave(nodeID);
     if (links[0]?.connection.state === 'open') this.owner.onJoin(nodeID);
   }
+}
+
+/** Which of two processes with one id stays. Every node that compares them comes to the same verdict. */
+function outranks(a: Omit<Hello, 'address'>, b: Omit<Hello, 'address'>): boolean {
+  const lead = (a.startedAt ?? 0) - (b.startedAt ?? 0);
+  return lead === 0 ? a.instanceID > b.instanceID : lead > 0;
 }
 
 function readHello({ action }: Message, data: Buffer): Hello {

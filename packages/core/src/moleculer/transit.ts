@@ -1,7 +1,8 @@
 // What the transporter uses of Moleculer's insides, which its own types leave out. 0.14 and 0.15 agree on these.
-import { type Duplex, Readable } from 'node:stream';
+import type { Duplex, Readable } from 'node:stream';
 
-const REQUEST = 'REQ';
+/** @internal */
+export const REQUEST = 'REQ';
 /** @internal */
 export const RESPONSE = 'RES';
 /** @internal */
@@ -11,6 +12,7 @@ export const DISCONNECT = 'DISCONNECT';
 export interface Payload {
   id: string;
   sender: string;
+  action?: string;
   /** Numbers the packets of a stream: 0 opens it, chunks follow, and the last has `stream: false`. */
   seq?: number;
   stream?: boolean;
@@ -29,13 +31,23 @@ export interface Packet {
   readonly payload: Payload;
 }
 
+interface PendingRequest {
+  readonly nodeID: string;
+  /** 0.14 takes a stream as the parameters, and 0.15 as an option. */
+  readonly ctx: { readonly params: unknown; readonly options: { readonly stream?: unknown } };
+}
+
 /** @internal */
 export interface Transit {
-  readonly pendingRequests: ReadonlyMap<string, { readonly nodeID: string }>;
+  /** The broker's promises, to which Moleculer has added methods. */
+  readonly Promise: PromiseConstructor;
+  readonly errorRegenerator: { extractPlainError(error: unknown, payload: Payload): unknown };
+  readonly pendingRequests: ReadonlyMap<string, PendingRequest>;
   readonly pendingReqStreams: ReadonlyMap<string, { readonly sender: string; readonly stream: Duplex }>;
   readonly pendingResStreams: ReadonlyMap<string, Duplex>;
   /** What follows the id differs between versions. */
   sendResponse(nodeID: string, id: string, ...rest: unknown[]): Promise<unknown>;
+  request(ctx: PendingRequest['ctx']): Promise<unknown>;
   readonly discoverer: {
     discoverNode(nodeID: string): unknown;
     remoteNodeDisconnected(nodeID: string, isUnexpected: boolean): void;
@@ -47,9 +59,14 @@ export function streamKey({ type, payload }: Packet): string {
   return `${type} ${payload.id}`;
 }
 
+/** @internal Under ProtoBuf, a packet that is of no stream has `seq: 0` too. */
+export function opensStream({ payload }: Packet): boolean {
+  return payload.seq === 0 && payload.stream === true;
+}
+
 /** @internal */
-export function opensByteStream({ payload }: Packet): boolean {
-  return payload.seq === 0 && !payload.meta?.$streamObjectMode && !payload.headers?.$streamObjectMode;
+export function hasObjects({ payload }: Packet): boolean {
+  return Boolean(payload.meta?.$streamObjectMode || payload.headers?.$streamObjectMode);
 }
 
 /** @internal */
@@ -63,10 +80,8 @@ export function chunkField(type: string): 'params' | 'data' {
 }
 
 /** @internal The stream through which Moleculer hands the chunks of a request or response to the program. */
-export function sinkOf(transit: Transit, { type, payload }: Packet): Duplex | undefined {
-  return type === REQUEST
-    ? transit.pendingReqStreams.get(payload.id)?.stream
-    : transit.pendingResStreams.get(payload.id);
+export function sinkOf(transit: Transit, type: string, id: string): Duplex | undefined {
+  return type === REQUEST ? transit.pendingReqStreams.get(id)?.stream : transit.pendingResStreams.get(id);
 }
 
 /** @internal Unlike a bare `destroy`, it does not end the process if the program has no error listener. */
@@ -74,21 +89,33 @@ export function failSink(sink: Duplex | undefined, error: Error): void {
   sink?.on('error', () => {}).destroy(error);
 }
 
-/** @internal Moleculer 0.14 would leave a lost node's responses hanging, and could throw for its requests. */
-export function failStreamsFrom(transit: Transit, nodeID: string): void {
-  const error = new Error(`The stream was cut short: node ${JSON.stringify(nodeID)} disconnected`);
-  for (const { sender, stream } of transit.pendingReqStreams.values()) if (sender === nodeID) failSink(stream, error);
-  for (const [id, sink] of transit.pendingResStreams)
-    if (transit.pendingRequests.get(id)?.nodeID === nodeID) failSink(sink, error);
+/** @internal The sinks that a node feeds, or that any does. */
+export function sinksFrom(transit: Transit, nodeID?: string): Duplex[] {
+  const isFrom = (sender: string | undefined): boolean => nodeID === undefined || sender === nodeID;
+  const requests = [...transit.pendingReqStreams.values()].filter(({ sender }) => isFrom(sender));
+  const responses = [...transit.pendingResStreams].filter(([id]) => isFrom(transit.pendingRequests.get(id)?.nodeID));
+  return [...requests.map(({ stream }) => stream), ...responses.map(([, sink]) => sink)];
 }
 
-/** @internal Moleculer shows a transporter only chunks. This lists each response's source until its first packet has left. */
-export function watchResponseStreams(transit: Transit, sources: Map<string, WeakRef<Readable>>): void {
-  const send = transit.sendResponse.bind(transit);
-  transit.sendResponse = (nodeID, id, ...rest) => {
-    const result = rest.at(-2);
-    if (!(result instanceof Readable)) return send(nodeID, id, ...rest);
-    sources.set(id, new WeakRef(result));
-    return send(nodeID, id, ...rest).finally(() => sources.delete(id));
-  };
+/** @internal The packet that ends a stream in Moleculer's place. With an error, it fails the stream. */
+export function lastPacketOf(transit: Transit, { type, target, payload }: Packet, seq: number, error?: Error): Packet {
+  const last = { ...payload, meta: {}, headers: {}, seq, stream: false, [chunkField(type)]: null };
+  if (error === undefined) return { type, target, payload: last };
+  const plain = transit.errorRegenerator.extractPlainError(error, last);
+  const failure =
+    type === REQUEST
+      ? { meta: { $streamError: plain }, headers: { $streamError: plain } }
+      : { success: false, error: plain };
+  return { type, target, payload: { ...last, ...failure } as Payload };
+}
+
+/** @internal Moleculer takes a stream of any library for one. */
+export function isStream(value: unknown): value is Readable {
+  const stream = value as Partial<Readable> | null | undefined;
+  return typeof stream?.on === 'function' && typeof stream.pipe === 'function';
+}
+
+/** @internal */
+export function sourceOfRequest(ctx: PendingRequest['ctx'] | undefined): Readable | undefined {
+  return [ctx?.options.stream, ctx?.params].find(isStream);
 }

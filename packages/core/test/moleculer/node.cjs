@@ -52,6 +52,16 @@ const commands = {
     const objects = await callWith('test.echo', Readable.from([{ n: 1 }, { n: 2 }]), nodeID);
     return [(await digest(bytes)) === (await digest(chunks)), await objects.toArray()];
   },
+  async objects(nodeID) {
+    const source = Readable.from(Array.from({ length: 2000 }, (_, n) => ({ n })));
+    return (await (await callWith('test.echo', source, nodeID)).toArray()).length;
+  },
+  async abandon(nodeID) {
+    const source = new Readable({ read() {} });
+    const echoed = await callWith('test.echo', source, nodeID);
+    source.destroy();
+    return codeOf(echoed.toArray());
+  },
   async kill(nodeID, pid) {
     const pending = [codeOf(call('test.hang', nodeID)), codeOf((await call('test.drip', nodeID)).toArray())];
     process.kill(pid, 'SIGKILL');

@@ -26,6 +26,8 @@ test.each(['moleculer', 'moleculer-next'])(
 
     expect([await b.ask('call', 'test.name', 'c'), await a.ask('call', 'test.name', 'b')]).toEqual(['c', 'b']);
     expect(await b.ask('streams', 'c')).toEqual([true, [{ n: 1 }, { n: 2 }]]);
+    expect(await b.ask('objects', 'c')).toBe(2000);
+    expect(await b.ask('abandon', 'c')).toContain('destroyed before its end');
 
     await b.ask('broadcast', 'all');
     await b.ask('emit', 'one');

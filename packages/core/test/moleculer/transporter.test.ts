@@ -1,61 +1,17 @@
-import { PassThrough, Readable } from 'node:stream';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import net from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PassThrough, type Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
-import { type BrokerOptions, type Context, Middlewares, ServiceBroker } from 'moleculer';
+import { Loggers, Middlewares, ServiceBroker } from 'moleculer';
 import { Draft, parseAddress } from 'sockety';
-import { SocketyTransporter, type TransporterOptions } from 'sockety/moleculer';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { dial } from '../support/connections.js';
-
-const PATIENCE = 20_000;
-const CHUNK = Buffer.alloc(64 * 1024, 1);
-
-const brokers: ServiceBroker[] = [];
-afterAll(() => Promise.all(brokers.map((broker) => broker.stop())));
-
-/** A broker whose service, named after it, has the actions below. `streams` gathers what `keep` was given. */
-async function start(nodeID: string, options: TransporterOptions, brokerOptions?: BrokerOptions) {
-  const transporter = new SocketyTransporter({ listen: 'tcp://127.0.0.1:0', closeTimeout: 100, ...options });
-  const broker = new ServiceBroker({ nodeID, transporter, logger: false, ...brokerOptions });
-  const warnings = vi.spyOn(broker.transit.tx.logger, 'warn');
-  const streams: Readable[] = [];
-  const sizes: number[] = [];
-  broker.createService({
-    name: nodeID,
-    events: {
-      text: (context: Context<string>) => void sizes.push(context.params.length),
-      boom: (_context: Context) => Promise.reject(new Error('Boom')),
-    },
-    actions: {
-      echo: ({ params }) => params,
-      repeat: ({ params }) => 'x'.repeat(params.size),
-      keep: ({ params }) => void streams.push(params),
-      give: ({ params }) => streams[streams.push(source(params.chunks).stream) - 1],
-      instance: () => broker.instanceID,
-    },
-  });
-  brokers.push(broker);
-  await broker.start();
-  return { broker, address: transporter.address as string, warnings, streams, sizes };
-}
-
-/** The second only dials. */
-async function startPair(options: TransporterOptions = {}, brokerOptions = (): BrokerOptions => ({})) {
-  const server = await start('server', options, brokerOptions());
-  const client = await start('client', { ...options, listen: undefined, seeds: [server.address] }, brokerOptions());
-  await client.broker.waitForServices('server', PATIENCE, 10);
-  return { server, client: client.broker };
-}
-
-function source(chunks: number) {
-  const progress = { given: 0 };
-  const stream = new Readable({
-    read() {
-      this.push(progress.given++ < chunks ? CHUNK : null);
-    },
-  });
-  return { stream, progress };
-}
+import { SocketyTransporter } from 'sockety/moleculer';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { dial, HOST, portOf } from '../support/connections.js';
+import { CHUNK, PATIENCE, source, start, startPair } from './support.js';
 
 describe('two nodes', () => {
   let server: Awaited<ReturnType<typeof start>>;
@@ -69,26 +25,6 @@ describe('two nodes', () => {
     await Promise.all(sizes.map((size) => client.emit('text', 'x'.repeat(size))));
     await client.call('server.echo');
     expect(server.sizes).toEqual(sizes);
-  });
-
-  test.each([
-    ['waits', false],
-    ['has given up', true],
-  ])('a source that is destroyed with no error leaves nothing at a reader that %s', async (_name, givesUp) => {
-    await (async () => {
-      const stream = new PassThrough();
-      await client.call('server.keep', stream);
-      if (givesUp) server.streams.at(-1)?.destroy();
-      for (let i = 0; i < 3; i++) await client.call('server.echo');
-      stream.destroy();
-    })();
-    const kept = server.streams.pop();
-    const { pendingReqStreams } = server.broker.transit;
-    const leftBehind = () => {
-      globalThis.gc?.();
-      return [kept?.destroyed, pendingReqStreams.size];
-    };
-    await expect.poll(leftBehind, { timeout: PATIENCE }).toEqual([true, 0]);
   });
 
   test('a request or response over maxPayloadSize fails its call alone', async () => {
@@ -118,13 +54,6 @@ describe('two nodes', () => {
     const read = buffer(server.streams.pop() as Readable);
     stream.write('a', () => stream.destroy(new Error('The disk is gone')));
     await expect(read).rejects.toThrow('The disk is gone');
-  });
-
-  test('a source that is dropped without an error does not leave its reader waiting', async () => {
-    await client.call('server.keep', new PassThrough());
-    const kept = server.streams.pop() as Readable;
-    await vi.waitUntil(() => globalThis.gc?.() ?? kept.destroyed, PATIENCE);
-    expect(kept.errored).toMatchObject({ code: 'CANCELLED' });
   });
 
   test('a source runs to its end when its reader gives up', async () => {
@@ -168,15 +97,52 @@ describe.concurrent('other set-ups', () => {
     expect(await buffer(stream)).toHaveLength(4 * CHUNK.length);
   });
 
-  test('a node that has been replaced under its id can stop without taking the new one along', async () => {
+  const CONFLICT = [[expect.stringContaining('nodeID conflict')]];
+
+  test.each(['dials', 'is dialled'])('of two nodes with one id, the earlier stops, when it %s', async (role) => {
+    const folder = mkdtempSync(join(tmpdir(), 'sockety-'));
+    const seeds = role === 'dials' ? [`unix:${join(folder, 'twin.sock')}`] : [];
+    const earlier = await start('twin', { seeds, maxReconnectDelay: 50 });
+    const later = await start('twin', role === 'dials' ? { listen: seeds[0] } : { seeds: [earlier.address] });
+    await vi.waitFor(() => expect(earlier.fatal.mock.calls).toEqual(CONFLICT), PATIENCE);
+    expect(later.fatal).not.toHaveBeenCalled();
+    rmSync(folder, { recursive: true });
+  });
+
+  test('two nodes with one id learn of it through a third, and the later goes on', async () => {
     const hub = await start('hub', {});
-    const old = await start('twin', { listen: undefined, seeds: [hub.address] });
+    const earlier = await start('twin', { listen: undefined, seeds: [hub.address] });
     await hub.broker.waitForServices('twin', PATIENCE, 10);
-    const { broker } = await start('twin', { listen: undefined, seeds: [hub.address] });
+    const later = await start('twin', { listen: undefined, seeds: [hub.address] });
     const ask = () => hub.broker.call('twin.instance').catch(() => null);
-    await vi.waitUntil(async () => (await ask()) === broker.instanceID, PATIENCE);
-    await old.broker.stop();
-    expect(await ask()).toBe(broker.instanceID);
+    await vi.waitUntil(async () => (await ask()) === later.broker.instanceID, PATIENCE);
+    await vi.waitFor(() => expect(earlier.fatal.mock.calls).toEqual(CONFLICT), PATIENCE);
+    await earlier.broker.stop();
+    expect([await ask(), later.fatal.mock.calls]).toEqual([later.broker.instanceID, []]);
+  });
+
+  test('a call that is cut off while it is sent can be retried', async () => {
+    const server = await start('server', {});
+    const proxy = net.createServer((socket) => {
+      const upstream = net.connect(parseAddress(server.address));
+      for (const each of [socket, upstream])
+        each.on('error', () => {}).on('close', () => [socket, upstream].map((end) => end.destroy()));
+      socket.pipe(upstream).pipe(socket);
+      socket.on('data', () => socket.bytesRead > 100_000 && socket.destroy());
+    });
+    await once(proxy.listen(0, HOST), 'listening');
+    const { broker } = await start('client', {
+      listen: undefined,
+      seeds: [`${HOST}:${portOf(proxy)}`],
+      maxReconnectDelay: 20,
+    });
+    await broker.waitForServices('server', PATIENCE, 10);
+    const text = 'x'.repeat(5_000_000);
+    await expect(broker.call('server.echo', { text })).rejects.toMatchObject({
+      retryable: true,
+      type: 'REQUEST_REJECTED',
+    });
+    proxy.close();
   });
 
   test("Moleculer's encryption sees a stream's chunks too", async () => {
@@ -230,4 +196,34 @@ test('bad options are refused at once', () => {
   expect(() => new SocketyTransporter({ listen: 'localhost:1', seed: [] } as never)).toThrow('write seeds');
   expect(() => new SocketyTransporter({ seeds: ['nowhere'] })).toThrow('"nowhere" is not an address');
   expect(() => new SocketyTransporter({ listen: 'localhost:1', cert: 'pem' })).toThrow('tls://');
+});
+
+test.each([
+  ['no option "udpDiscovery"', { udpDiscovery: false }],
+  ['no option "port"', { port: 7000 }],
+  ['write authenticate', { authenticat: () => true }],
+  ['interceptors does not apply', { interceptors: [] }],
+  ['healthInterval does not apply', { healthInterval: 100 }],
+  ['authenticate must be a function', { authenticate: 'secret' }],
+  ['unreadTimeout must be a positive number', { unreadTimeout: '5s' }],
+  ['reconnectDelay must be a positive number', { reconnectDelay: -1 }],
+  ['servername is for TLS', { servername: 'orders' }],
+  ['needs a key and a cert', { listen: 'tls://localhost:1' }],
+  ['mode is for a Unix socket', { mode: 0o660 }],
+  ['advertise needs listen', { listen: undefined, seeds: ['a:1'], advertise: 'b:1' }],
+])('a slip in the options says: %s', (advice, options) => {
+  expect(() => new SocketyTransporter({ listen: 'localhost:1', ...options } as never)).toThrow(advice);
+});
+
+test("a node that does not listen says that a server's option has no effect", () => {
+  const warn = vi.fn();
+  class Logger extends Loggers.Base {
+    getLogHandler =
+      () =>
+      (level, [text]) =>
+        level === 'warn' && warn(text);
+  }
+  const transporter = new SocketyTransporter({ seeds: ['localhost:1'], authenticate: () => true });
+  new ServiceBroker({ transporter, logger: new Logger() });
+  expect(warn).toHaveBeenCalledWith(expect.stringContaining('authenticate has no effect'));
 });
