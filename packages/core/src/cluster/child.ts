@@ -1,7 +1,7 @@
 import cluster from 'node:cluster';
 import { SocketyError } from '../index.js';
 import { timerDelay } from '../support/timer.js';
-import type { Report } from './worker.js';
+import { type Report, STOP } from './worker.js';
 
 /** @internal A worker, as the primary sees it. */
 export class Child {
@@ -11,7 +11,9 @@ export class Child {
   /** Resolves with null once its server is up, or with how it ended if that comes first. */
   readonly started: Promise<SocketyError | null>;
   private failure: string | null = null;
-  private stopping = false;
+  private up = false;
+  /** Set once it has been asked to stop. */
+  private stopTimer: NodeJS.Timeout | null = null;
 
   constructor(startTimeout: number) {
     const { worker } = this;
@@ -24,30 +26,40 @@ export class Child {
     });
     const reported = new Promise<null>((resolve) => {
       worker.on('message', (report: Report | null) => {
-        if (report?.sockety === 'started') resolve(null);
+        if (report?.sockety === 'started') {
+          this.up = true;
+          resolve(null);
+        } else if (report?.sockety === 'draining') this.stopTimer?.refresh();
         else if (report?.sockety === 'failed') this.failure = `could not start: ${report.reason}`;
       });
     });
     this.started = Promise.race([reported, this.exited]);
-    this.killUnless(this.started, startTimeout, 'did not start within startTimeout');
+    this.after(startTimeout, this.started, () => this.kill(`did not start within startTimeout, ${startTimeout} ms`));
   }
 
   /** Asks it to drain, and resolves once it has ended. */
   async stop(stopTimeout: number): Promise<void> {
-    if (!this.stopping) {
-      this.stopping = true;
-      this.worker.process.kill('SIGTERM');
-      this.killUnless(this.exited, stopTimeout, 'did not stop within stopTimeout');
+    const { worker } = this;
+    if (this.stopTimer === null) {
+      // A message, since on Windows a signal would end it at once. One that is starting does not listen for it yet.
+      if (this.up && worker.isConnected()) worker.send(STOP);
+      else worker.process.kill('SIGTERM');
+      this.stopTimer = this.after(stopTimeout, this.exited, () => {
+        this.kill(`did not stop within stopTimeout, ${stopTimeout} ms`);
+        console.error(`sockety: Worker ${worker.id} ${this.failure}`);
+      });
     }
     await this.exited;
   }
 
-  private killUnless(done: Promise<unknown>, timeout: number, failure: string): void {
-    const kill = (): void => {
-      this.failure ??= `${failure}, ${timeout} ms`;
-      this.worker.process.kill('SIGKILL');
-    };
-    const timer = setTimeout(kill, timerDelay(timeout));
-    void done.then(() => clearTimeout(timer));
+  private after(timeout: number, unless: Promise<unknown>, act: () => void): NodeJS.Timeout {
+    const timer = setTimeout(act, timerDelay(timeout));
+    void unless.then(() => clearTimeout(timer));
+    return timer;
+  }
+
+  private kill(failure: string): void {
+    this.failure ??= failure;
+    this.worker.process.kill('SIGKILL');
   }
 }

@@ -13,8 +13,14 @@ export interface ClusterOptions {
   readonly workers?: number;
   /** Milliseconds for a worker to start, after which it is killed. 30 s by default. */
   readonly startTimeout?: number;
-  /** Milliseconds for a worker to drain, after which it is killed. 15 s by default: more than `closeTimeout`. */
+  /** Milliseconds for a worker to drain, after which it is killed. 15 s by default, or as long as a `Server` takes. */
   readonly stopTimeout?: number;
+}
+
+/** @internal */
+export interface Settings extends Required<ClusterOptions> {
+  /** A `Server` ends its own drain, at `closeTimeout`. Unless `stopTimeout` was given, it is not cut short. */
+  readonly waitsForServers: boolean;
 }
 
 export interface ClusterEvents {
@@ -42,7 +48,7 @@ export class Cluster extends EventEmitter<ClusterEvents> {
   private closing: Promise<void> | null = null;
 
   /** @internal */
-  constructor(private readonly settings: Required<ClusterOptions>) {
+  constructor(private readonly settings: Settings) {
     super();
     this.slots = Array.from({ length: settings.workers }, () => ({ child: null, failures: 0 }));
   }

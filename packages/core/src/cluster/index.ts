@@ -1,9 +1,10 @@
 import nodeCluster from 'node:cluster';
 import { availableParallelism } from 'node:os';
-import { inspect } from 'node:util';
 import { misuse } from '../errors.js';
+// biome-ignore lint/style/noRestrictedImports: every limit is checked in one way
+import { checkLimit } from '../limits.js';
 import { refuseMisspelt } from '../option-names.js';
-import { Cluster, type ClusterOptions } from './cluster.js';
+import { Cluster, type ClusterOptions, type Settings } from './cluster.js';
 import { type Closable, STOP_SIGNALS, work } from './worker.js';
 
 export { Cluster, type ClusterEvents, type ClusterOptions } from './cluster.js';
@@ -13,31 +14,38 @@ export type { Closable } from './worker.js';
  * Runs this program again in several workers, each of which calls `start` for a listening server.
  * In the primary it resolves with the `Cluster` once all are up, or rejects with why one is not. In a worker, with null.
  */
+export function runCluster(
+  start: () => Closable | Promise<Closable>,
+  options?: ClusterOptions,
+): Promise<Cluster | null>;
 export async function runCluster(
   start: () => Closable | Promise<Closable>,
   options: ClusterOptions = {},
+  ...extra: unknown[]
 ): Promise<Cluster | null> {
   if (typeof start !== 'function') throw misuse('runCluster() takes a function that returns a listening server');
+  if (typeof options !== 'object' || options === null || extra.length > 0)
+    throw misuse('After its function, runCluster() takes one object of options, such as { workers: 2 }');
+  const settings = resolveOptions(options);
   if (nodeCluster.isWorker) {
-    await work(start);
+    await work(start, settings);
     return null;
   }
-  const cluster = new Cluster(resolveOptions(options));
+  const cluster = new Cluster(settings);
   closeOnSignal(cluster);
   await cluster.start();
   return cluster;
 }
 
-function resolveOptions(options: ClusterOptions): Required<ClusterOptions> {
-  const { workers = availableParallelism(), startTimeout = 30_000, stopTimeout = 15_000 } = options;
-  refuseMisspelt(options, ['workers', 'startTimeout', 'stopTimeout']);
-  if (!Number.isInteger(workers) || workers < 1)
-    throw misuse(`The option workers must be a whole number from 1 up, not ${inspect(workers)}`);
-  for (const [name, value] of Object.entries({ startTimeout, stopTimeout })) {
-    if (typeof value !== 'number' || !(value > 0))
-      throw misuse(`The option ${name} must be a positive number or Infinity, not ${inspect(value)}`);
-  }
-  return { workers, startTimeout, stopTimeout };
+function resolveOptions(options: ClusterOptions): Settings {
+  const { workers = availableParallelism(), startTimeout = 30_000, stopTimeout = 15_000, ...others } = options;
+  const limits = { workers, startTimeout, stopTimeout };
+  refuseMisspelt(others, Object.keys(limits));
+  const [unknown] = Object.keys(others);
+  if (unknown !== undefined) throw misuse(`runCluster() has no option ${JSON.stringify(unknown)}`);
+  for (const [name, limit] of Object.entries(limits)) checkLimit(name, limit);
+  if (!Number.isInteger(workers)) throw misuse(`The option workers must be a whole number, not ${workers}`);
+  return { ...limits, waitsForServers: options.stopTimeout === undefined };
 }
 
 function closeOnSignal(cluster: Cluster): void {

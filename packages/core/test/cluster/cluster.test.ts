@@ -1,5 +1,6 @@
 import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { runCluster } from 'sockety/cluster';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { allUp, next, pooled, tcp } from '../pool/support.js';
@@ -11,12 +12,15 @@ const PROGRAM = join(import.meta.dirname, 'program.mjs');
 vi.setConfig({ testTimeout: 90_000 });
 
 /** Workers fail to start while the file `fault` says how. They end with their primary. */
-function launch({ unix = false, fault = '', ...options }: Record<string, unknown> = {}) {
+function launch({ unix = false, fault = '', shortTimers = false, ...options }: Record<string, unknown> = {}) {
   const folder = temporaryFolder();
   const path = unix ? join(folder, 'a.sock') : undefined;
   const setFault = (text: unknown) => writeFileSync(join(folder, 'fault'), String(text));
   setFault(fault);
-  const program = startNode([PROGRAM, JSON.stringify({ folder, path, options: { workers: 2, ...options } })]);
+  const program = startNode([
+    PROGRAM,
+    JSON.stringify({ folder, path, shortTimers, options: { workers: 2, ...options } }),
+  ]);
   const nextEvent = async () => JSON.parse(await program.nextLine());
   return { ...program, path, setFault, nextEvent };
 }
@@ -94,14 +98,37 @@ test('a restart into broken code fails, and the old workers go on', async () => 
 });
 
 test('a worker that does not drain is killed after stopTimeout', async () => {
-  const { child, pool, exited } = await running({ workers: 1, stopTimeout: 50 });
+  const { child, pool, exited, output } = await running({ workers: 1, stopTimeout: 50 });
   const asked = vi.fn();
   pool.on('message', asked);
   const call = pool.call('hold');
   await vi.waitUntil(() => asked.mock.calls.length > 0, 20_000);
   child.kill('SIGINT');
   await expect(call).rejects.toMatchObject({ code: 'CONNECTION_CLOSED' });
-  expect(await exited).toBe(0);
+  expect([await exited, output.stderr]).toEqual([0, expect.stringContaining('did not stop within stopTimeout')]);
+});
+
+test.each([
+  ['the primary is killed', 'SIGKILL', 0],
+  ["the server's closeTimeout is longer than the default stopTimeout", 'SIGTERM', 2500],
+] as const)('a call under way finishes when %s', async (_, signal, delay) => {
+  const { child, pool, exited } = await running({ workers: 1, shortTimers: true });
+  const asked = next(pool, 'message');
+  const call = pool.call('hold');
+  const question = await asked;
+  child.kill(signal);
+  while (pool.state !== 'connecting') await next(pool, 'state');
+  await sleep(delay);
+  void question.accept();
+  expect(await call).toBe('done');
+  await exited;
+});
+
+test("a worker waits for one of Node's servers, whose close() returns no promise", async () => {
+  const { child, nextEvent, exited } = launch({ workers: 1, fault: 'http' });
+  const response = await fetch(`http://127.0.0.1:${(await nextEvent()).port}`);
+  child.kill('SIGTERM');
+  expect([await response.text(), await exited]).toEqual(['begun, done', 0]);
 });
 
 test.each([
@@ -118,5 +145,10 @@ test('bad options are refused by name', async () => {
   const start = () => ({ close() {} });
   await expect(runCluster(start, { workers: 0 })).rejects.toThrow('workers');
   await expect(runCluster(start, { stopTimeout: Number.NaN })).rejects.toThrow('stopTimeout');
+  await expect(runCluster(start, { workers: 1.5 })).rejects.toThrow('whole number');
+  await expect(runCluster(start, { closeTimeout: 5 } as never)).rejects.toThrow('no option "closeTimeout"');
+  await expect(runCluster(start, { worker: 5 } as never)).rejects.toThrow('write workers');
+  await expect(runCluster(start, 4 as never)).rejects.toThrow('one object of options');
+  await expect(Reflect.apply(runCluster, null, [start, {}, {}])).rejects.toThrow('one object of options');
   await expect(runCluster(undefined as never)).rejects.toThrow('takes a function');
 });
