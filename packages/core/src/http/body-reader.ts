@@ -64,7 +64,8 @@ export class BodyReader {
   private readonly onEnd = (): void => {
     if (wasReset(this.request)) this.onCut();
     if (this.stopped) return;
-    this.stop();
+    this.stopped = true;
+    this.endTurn();
     this.sink.end();
   };
 

@@ -63,6 +63,7 @@ export function hidesBreaks({ httpVersion, socket }: HttpRequest): boolean {
 
 /** @internal Closes a connection in a way that no client takes for the end of a body. */
 export function reset(socket: Socket): void {
-  if (!socket.destroyed) tcpOf(socket)?.resetAndDestroy();
+  // One that is shutting down cannot be reset, and the attempt would leave it open.
+  if (socket.writable) tcpOf(socket)?.resetAndDestroy();
   socket.destroy();
 }

@@ -13,7 +13,7 @@ import { Responder } from './responder.js';
 import { Room } from './room.js';
 import { actionOf } from './target.js';
 import { Upload } from './upload.js';
-import { type Answer, UpstreamCall } from './upstream-call.js';
+import { UpstreamCall } from './upstream-call.js';
 
 /** Probes commonly give up after a second or two, and should get an answer before they do. */
 const HEALTH_TIMEOUT = 900;
@@ -76,19 +76,11 @@ class Gateway {
     const options = { signal, metadata: this.metadataOf(request), timeout, codec };
     const wantsBytes = prefersBytes(request.headers.accept) ?? kind === 'bytes';
     const call = new UpstreamCall(this.upstream, body, wantsBytes, maxItemSize);
-    let written: Answer | null = null;
     try {
-      let answer: Answer;
-      try {
-        await body.arrive();
-        answer = await call.start(action, options);
-      } finally {
-        body.release();
-      }
-      await responder.answer(answer, action);
-      written = answer;
+      await body.arrive();
+      await call.run(action, options, (answer) => responder.answer(answer, action));
     } finally {
-      call.finish(written);
+      call.finish();
     }
   }
 

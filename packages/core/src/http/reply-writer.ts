@@ -20,7 +20,6 @@ type Chunk = Buffer | string;
 /** Writes a body as fast as the client reads it. What waits for the client counts against the gateway's memory. */
 export class ReplyWriter {
   private readonly claim = new Claim(() => this.evict());
-  private heartbeat: NodeJS.Timeout | undefined = undefined;
   private inChunk = false;
 
   constructor(
@@ -50,19 +49,24 @@ export class ReplyWriter {
     const beat = (): void => {
       if (response.headersSent && !this.inChunk && response.writableLength === 0) response.write('\n');
     };
-    if (heartbeatInterval !== undefined) this.heartbeat = setInterval(beat, timerDelay(heartbeatInterval));
+    const heartbeat = heartbeatInterval === undefined ? undefined : setInterval(beat, timerDelay(heartbeatInterval));
+    // Node closes in good order when a client stops sending, which in HTTP/1.0 would end the body.
+    const { httpVersion, socket } = this.request;
+    const cut = (): void => reset(socket);
+    if (httpVersion === '1.0') socket.prependListener('end', cut);
     try {
       for await (const chunk of chunks) {
         begin();
         if (chunk.length > PIECE_SIZE) await this.writeLarge(typeof chunk === 'string' ? Buffer.from(chunk) : chunk);
         else if (!response.write(chunk)) await this.drain(chunk.length, chunk.length);
-        this.heartbeat?.refresh();
+        heartbeat?.refresh();
       }
       begin();
       response.end();
     } finally {
+      if (httpVersion === '1.0') socket.off('end', cut);
       clearTimeout(headTimer);
-      clearInterval(this.heartbeat);
+      clearInterval(heartbeat);
     }
   }
 

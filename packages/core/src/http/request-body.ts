@@ -20,7 +20,7 @@ export interface RequestBody {
   takeInput(): unknown;
   /** Sends the call as the interceptors have left it. They may repeat it. */
   send(upstream: Sender, call: CallInfo): Request;
-  /** The call has been answered, or has failed. */
+  /** The call has been answered, or has failed. It may be said twice. */
   release(): void;
 }
 

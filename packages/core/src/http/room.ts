@@ -2,6 +2,8 @@
 const MIN_RATE = 16;
 /** Milliseconds behind that rate, from which a client loses its place to one that needs it. */
 const MAX_LAG = 1000;
+/** The same in a room that is filled twice over, as replies can do faster than their clients fall a second behind. */
+const MAX_LAG_WHEN_CRAMMED = 100;
 
 /** A bounded amount, such as of memory, that requests share. A slow client keeps its part until another needs it. */
 export class Room {
@@ -32,7 +34,7 @@ export class Room {
   private slowestBeside(asking: Claim): Claim | null {
     const now = performance.now();
     let slowest: Claim | null = null;
-    let worst = MAX_LAG;
+    let worst = this.used > 2 * this.capacity ? MAX_LAG_WHEN_CRAMMED : MAX_LAG;
     for (const claim of this.claims.keys()) {
       const lag = claim.lagAt(now);
       if (claim !== asking && lag > worst) [slowest, worst] = [claim, lag];

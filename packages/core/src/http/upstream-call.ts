@@ -4,6 +4,7 @@ import {
   intercept,
   type Outcome,
   type Request,
+  type Response,
   readOutcome,
   type Sender,
   SocketyError,
@@ -28,8 +29,8 @@ function toAnswer(output: unknown): Answer {
 
 /** One call through the upstream's interceptors, which see its output as they do under `invoke`. */
 export class UpstreamCall {
-  /** The requests whose reply has parts to be read. */
-  private readonly streaming: { readonly request: Request; readonly outcome: Outcome }[] = [];
+  /** The requests whose reply has parts that are not known to have been read. */
+  private unread: { readonly request: Request; readonly outcome: Outcome }[] = [];
   /** Why the upstream gave no reply, as opposed to why its reply could not be read. */
   private refused: unknown = null;
   private finished = false;
@@ -41,41 +42,58 @@ export class UpstreamCall {
     private readonly maxItemSize: number | undefined,
   ) {}
 
-  /** Not async, so that the parsed input, which can be far larger than its text, is not kept while the call waits. */
-  start(action: string, options: CallOptions): Promise<Answer> {
+  /**
+   * Makes the call, and gives its answer to `write`. It is not async, since a waiting function would keep the decoded
+   * input and output, which can be far larger than their bytes.
+   */
+  run(action: string, options: CallOptions, write: (answer: Answer) => Promise<void> | void): Promise<void> {
     const { upstream, body } = this;
     const last = (call: CallInfo): Promise<unknown> => this.read(body.send(upstream, call), call.action, call.options);
-    return intercept(upstream, { action, input: body.takeInput(), options }, last).then(toAnswer, this.explain);
+    return intercept(upstream, { action, input: body.takeInput(), options }, last).then(
+      (output) => {
+        body.release();
+        const answer = toAnswer(output);
+        return answer.kind === 'parts' ? this.writeParts(answer, write) : write(answer);
+      },
+      (error: unknown) => {
+        // A limit that the request exceeds is the client's fault. One that the reply exceeds is not.
+        const exceeded = error instanceof SocketyError && error.code === 'LIMIT_EXCEEDED' && error.maybeHandled;
+        throw exceeded && error === this.refused ? refusal(error) : error;
+      },
+    );
   }
 
   /** Stops the replies that were not read to their end, as when an interceptor dropped one. */
-  finish(written: Answer | null): void {
+  finish(): void {
     this.finished = true;
-    for (const { request, outcome } of this.streaming) if (outcome !== written) request.cancel();
+    this.body.release();
+    for (const { request } of this.unread) request.cancel();
+  }
+
+  /** Once they are written, the request is left alone: its upload may still be under way. */
+  private async writeParts(answer: Answer, write: (answer: Answer) => Promise<void> | void): Promise<void> {
+    await write(answer);
+    this.unread = this.unread.filter(({ outcome }) => outcome !== answer);
   }
 
   private async read(request: Request, action: string, options: CallOptions): Promise<unknown> {
-    const response = await request.response().catch(this.noteRefusal);
+    const { maxItemSize } = this;
+    let response: Response | number;
+    try {
+      response = await request.response();
+    } catch (error) {
+      this.refused = error;
+      throw error;
+    }
     const outcome: Outcome =
       this.wantsBytes && typeof response !== 'number' && response.stream === null
         ? { kind: 'parts', response }
-        : await readOutcome(request, action, { ...options, maxItemSize: this.maxItemSize });
+        : await readOutcome(request, action, maxItemSize === undefined ? options : { ...options, maxItemSize });
     if (outcome.kind === 'value') return outcome.value;
-    if (outcome.kind !== 'code') this.streaming.push({ request, outcome });
+    if (outcome.kind !== 'code') this.unread.push({ request, outcome });
     if (this.finished) request.cancel();
     if (outcome.kind === 'items') return outcome.items;
     wholeOutcomes.add(outcome);
     return outcome;
   }
-
-  private readonly noteRefusal = (error: unknown): never => {
-    this.refused = error;
-    throw error;
-  };
-
-  /** A limit that the request exceeds is the client's fault. One that the reply exceeds is not. */
-  private readonly explain = (error: unknown): never => {
-    const exceeded = error instanceof SocketyError && error.code === 'LIMIT_EXCEEDED' && error.maybeHandled;
-    throw exceeded && error === this.refused ? refusal(error) : error;
-  };
 }

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { MessageHandler } from 'sockety';
 import { expect, test } from 'vitest';
+import { statusOf, talk } from '../http/support.js';
 import { runCommand, startListener } from '../support/command.js';
 import { serve } from '../support/connections.js';
 
@@ -34,6 +35,13 @@ test('the options reach the gateway, and a signal lets a request finish', async 
   expect((await post(`${address}/open/echo`, '"far too long"')).status).toBe(413);
   expect(await (await post(`${address}/slow`)).json()).toBe('done');
   expect(await gateway.exited).toBe(0);
+});
+
+test('--stall cuts a body that pauses', async () => {
+  const { port } = await serve(new MessageHandler());
+  const { address } = await startListener(['gateway', `:${port}`, '--listen=0', '--allow=*', '--stall=50ms']);
+  const head = 'POST /any HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\nContent-Length: 9\r\n\r\n';
+  expect(statusOf(await talk(Number(new URL(address).port), head).closed)).toBe(408);
 });
 
 test('nothing is exposed without --allow, and a port in use is an error', async () => {

@@ -76,7 +76,7 @@ describe('behind a parser', () => {
 
 describe('under HTTP/2', () => {
   async function startHttp2() {
-    const started = await start();
+    const started = await start({ heartbeatInterval: 20 });
     const server = http2.createServer(started.gateway).listen(0, HOST);
     await once(server, 'listening');
     const session = http2.connect(`http://${HOST}:${portOf(server)}`);
@@ -100,6 +100,16 @@ describe('under HTTP/2', () => {
     expect(await post('echo')).toEqual([204, '']);
     expect((await post('echo', '[1]'))[0]).toBe(415);
     expect((await post('echo', '[1]', { ...JSON_TYPE, 'content-encoding': 'gzip' }))[0]).toBe(415);
+  });
+
+  test('a quiet stream has its headers first, and signs of life', async () => {
+    const { open, handler } = await startHttp2();
+    const feed = new PassThrough({ objectMode: true });
+    serveFeed(handler, feed);
+    const stream = open('feed/watch').end();
+    expect(String(await once(stream, 'data'))).toMatch(/^\n+$/);
+    feed.end('news');
+    expect((await text(stream)).trim()).toBe('"news"');
   });
 
   test('an upload that is reset never looks whole to the handler', async () => {
@@ -153,6 +163,15 @@ describe('toward an HTTP/1.0 client', () => {
     await eventually(() => expect(heard.text).toContain('begun'));
     if (action === 'download') breakDownload();
     else feed.destroy(new Error('The feed is gone'));
+    expect((await closed).error).toBe('ECONNRESET');
+  });
+
+  test('a stream that ends because the client has closed its own half is a reset too', async () => {
+    const { port, handler } = await start();
+    serveDownload(handler);
+    const { socket, heard, closed } = talk(port, 'POST /download HTTP/1.0\r\n\r\n');
+    await eventually(() => expect(heard.text).toContain('begun'));
+    socket.end();
     expect((await closed).error).toBe('ECONNRESET');
   });
 

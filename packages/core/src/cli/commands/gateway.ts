@@ -5,7 +5,7 @@ import { reset } from '../../http/client.js';
 import { createGateway } from '../../http/index.js';
 import { createPool, DEFAULT_LIMITS, formatAddress, type Pool } from '../../index.js';
 import { CODEC_HELP, CONNECT_HELP, parseCodec } from '../client.js';
-import { defineCommand, parseCount, stopped } from '../command.js';
+import { defineCommand, parseCount, parseDuration, stopped } from '../command.js';
 import { ENDPOINT_OPTIONS, readAddress, readEndpoint } from '../endpoint.js';
 import { messageOf, UsageError } from '../failure.js';
 import { boundAddress } from '../listener.js';
@@ -48,6 +48,10 @@ export const gateway = defineCommand({
   --header <name>   a request header to pass on as metadata; repeatable
   --max-body <n>    bytes of a JSON body; 1 MiB by default
   --max-upload <n>  bytes of a binary body; no limit by default
+  --max-item <n>    bytes of one item of a reply; 4 MiB by default
+  --uploads <n>     binary bodies under way at once; 1024 by default
+  --memory <n>      bytes of JSON bodies and replies held; 128 MiB by default
+  --stall <time>    how long a body may pause; 60s by default
 ${CODEC_HELP}
   --timeout <time>  for each call, such as 500ms, 5s or 2m
 
@@ -61,6 +65,10 @@ ${CONNECT_HELP}`,
     header: { type: 'string', multiple: true },
     'max-body': { type: 'string' },
     'max-upload': { type: 'string' },
+    'max-item': { type: 'string' },
+    uploads: { type: 'string' },
+    memory: { type: 'string' },
+    stall: { type: 'string' },
     codec: { type: 'string' },
   },
   async run([upstream], values, stop) {
@@ -74,6 +82,10 @@ ${CONNECT_HELP}`,
       headers: values.header,
       maxBodySize: parseCount('--max-body', values['max-body']),
       maxUploadSize: parseCount('--max-upload', values['max-upload']),
+      maxItemSize: parseCount('--max-item', values['max-item']),
+      maxUploads: parseCount('--uploads', values.uploads),
+      maxBufferedBytes: parseCount('--memory', values.memory),
+      stallTimeout: values.stall === undefined ? undefined : parseDuration('--stall', values.stall),
       codec: parseCodec(values.codec),
       timeout,
       onError: (error: unknown) => note(`A request failed: ${messageOf(error)}`),
