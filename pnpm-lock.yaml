@@ -122,6 +122,9 @@ importers:
       express:
         specifier: ^5.3.0
         version: 5.3.0
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       koffi:
         specifier: ^3.5.0
         version: 3.5.0
@@ -155,6 +158,9 @@ importers:
       '@sockety/core':
         specifier: workspace:*
         version: link:../core
+      '@sockety/protocol-spec':
+        specifier: workspace:*
+        version: link:../../protocol-spec
       sockety:
         specifier: workspace:*
         version: link:../..

@@ -1,6 +1,6 @@
 // Builds the package: types by the compiler, and code as one bundle for each entry, so that it starts quickly and
 // holds protocol-spec, which is not published by itself.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -15,7 +15,10 @@ const entries = ['index', ...subpaths.map((name) => `${name.slice(2)}/index`)];
 const pathFrom = (file, target) => `./${relative(dirname(file), target).replaceAll('\\', '/')}`;
 
 function buildTypes() {
-  execFileSync(process.execPath, ['../../node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], { stdio: 'inherit' });
+  const compiler = spawnSync(process.execPath, ['../../node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], {
+    stdio: 'inherit',
+  });
+  if (compiler.status !== 0) process.exit(1);
   for (const name of readdirSync('dist', { recursive: true }).filter((each) => each.endsWith('.d.ts'))) {
     const file = join('dist', name);
     const spec = pathFrom(file, '../../protocol-spec/dist/index.js');
@@ -47,7 +50,14 @@ function buildEntry(entry) {
 /** For bundlers, whose ES modules cannot hold a `require` of Node's own modules. */
 function buildModules() {
   const entryPoints = entries.map((entry) => `src/${entry}.ts`);
-  return build({ ...common, entryPoints, outdir: 'dist/esm', format: 'esm', splitting: true, outExtension: { '.js': '.mjs' } });
+  return build({
+    ...common,
+    entryPoints,
+    outdir: 'dist/esm',
+    format: 'esm',
+    splitting: true,
+    outExtension: { '.js': '.mjs' },
+  });
 }
 
 rmSync('dist', { recursive: true, force: true });

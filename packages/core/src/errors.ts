@@ -103,7 +103,9 @@ export function quote(text: string): string {
 export function show(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (typeof value === 'function') return 'a function';
-  return typeof value === 'object' && value !== null ? `an instance of ${value.constructor?.name ?? 'Object'}` : String(value);
+  return typeof value === 'object' && value !== null
+    ? `an instance of ${value.constructor?.name ?? 'Object'}`
+    : String(value);
 }
 
 /** @internal */

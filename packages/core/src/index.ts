@@ -36,6 +36,12 @@ export { type ConnectOptions, connect, type SecureConnectOptions, secureConnect 
 export { createSecureServer, createServer } from './transport/create-server.js';
 export { connectInMemory } from './transport/in-memory.js';
 export type { ListenOptions } from './transport/listen.js';
-export { type SecureServerOptions, Server, type ServerEvents, type ServerOptions, type ServerStats } from './transport/server.js';
+export {
+  type SecureServerOptions,
+  Server,
+  type ServerEvents,
+  type ServerOptions,
+  type ServerStats,
+} from './transport/server.js';
 export { type Codec, jsonCodec, msgpackCodec } from './values/codec.js';
 export type { Unsendable } from './values/unsendable.js';

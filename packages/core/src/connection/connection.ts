@@ -182,7 +182,8 @@ export class Connection extends BaseSender<ConnectionEvents> {
 
   /** @internal */
   announce({ id, action, expectsReply }: OutboundMessage): void {
-    if (diagnostics.send.hasSubscribers) diagnostics.send.publish({ connection: this, id, action, expectsResponse: expectsReply });
+    if (diagnostics.send.hasSubscribers)
+      diagnostics.send.publish({ connection: this, id, action, expectsResponse: expectsReply });
   }
 
   /** @internal */

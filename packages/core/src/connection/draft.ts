@@ -62,7 +62,8 @@ interface Input {
 function checkInput(input: Input): void {
   if (typeof input !== 'object') throw misuse('A draft takes an object: draft({ data })');
   for (const name in input) {
-    if (name !== 'data' && name !== 'files') throw misuse(`A draft takes { data, files }, and no ${quote(name)}: options go to send()`);
+    if (name !== 'data' && name !== 'files')
+      throw misuse(`A draft takes { data, files }, and no ${quote(name)}: options go to send()`);
   }
 }
 

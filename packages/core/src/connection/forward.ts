@@ -21,7 +21,14 @@ import { annotationsOf, METADATA_OPTIONS, type MetadataOptions, type SendOptions
 import type { Sender } from './sender.js';
 
 /** Failures of the relay's own upstream, whose text names hosts that the caller need not know. */
-const UPSTREAM_FAILURES: readonly string[] = ['CONNECTION_FAILED', 'CONNECTION_CLOSED', 'PROTOCOL_ERROR', 'UNAUTHORIZED', 'UNAVAILABLE', 'TIMEOUT'];
+const UPSTREAM_FAILURES: readonly string[] = [
+  'CONNECTION_FAILED',
+  'CONNECTION_CLOSED',
+  'PROTOCOL_ERROR',
+  'UNAUTHORIZED',
+  'UNAVAILABLE',
+  'TIMEOUT',
+];
 
 function forCaller(error: SocketyError): SocketyError {
   const { code, maybeHandled } = error;
@@ -45,14 +52,17 @@ class RelayedPart implements Source {
   takeForm(form: ItemForm): boolean {
     const { part, message } = this;
     if (!message.has(Mark.ShapedItems)) return false;
-    if (form !== 'shaped') this.reader = new BatchReader(new PlainItems(part, message.reception.limits.maxPayloadSize, form));
+    if (form !== 'shaped')
+      this.reader = new BatchReader(new PlainItems(part, message.reception.limits.maxPayloadSize, form));
     return form === 'shaped';
   }
 
   pull(): Promise<Piece> {
     const piece = this.reader.pull();
     // A failure of the upstream midway reads as one before the response would.
-    return this.message.head.parent === null ? piece : piece.catch((error: SocketyError) => Promise.reject(forCaller(error)));
+    return this.message.head.parent === null
+      ? piece
+      : piece.catch((error: SocketyError) => Promise.reject(forCaller(error)));
   }
 
   close(error: SocketyError | null): void {
@@ -68,7 +78,8 @@ function passOn<K extends Kind>(kind: K, message: InboundMessage): Outgoing<K> {
     return { size: message.part(index).size, body: () => source, repeatable: false };
   };
   const data = packedPayload(message) ?? message.payload ?? contentOf(Part.Payload);
-  const files = head.files.length === 0 ? NO_FILES : head.files.map(({ name }, i) => ({ name, ...contentOf(Part.FirstFile + i) }));
+  const files =
+    head.files.length === 0 ? NO_FILES : head.files.map(({ name }, i) => ({ name, ...contentOf(Part.FirstFile + i) }));
   const stream = head.hasStream ? new RelayedPart(message.part(Part.Stream), message) : null;
   message.relayed = true;
   return new Outgoing(kind, head.action, head.actionSize, data, files, head.hasStream, stream);
@@ -119,7 +130,8 @@ class Relay implements CallWatcher {
     const { payloadSize } = inbound.head;
     response.stream = outgoing.stream;
     // The upstream holds it in memory, and may ask us to. So it counts against this caller, and not against all others.
-    if (inbound.chunk === null && payloadSize <= inbound.reception.limits.maxPayloadSize) response.borrowedWeight = payloadSize;
+    if (inbound.chunk === null && payloadSize <= inbound.reception.limits.maxPayloadSize)
+      response.borrowedWeight = payloadSize;
     if (inbound.metadata !== null) response.annotations = annotationsOf({ hints: inbound.metadata });
     call.respond(response, inbound.has(Mark.Last));
     this.begun.resolve();

@@ -58,7 +58,9 @@ export abstract class Incoming {
     if (views.collected !== undefined && views.data === undefined && inbound.chunk === null) {
       throw misuse('The payload is being collected, so it cannot also be streamed: use the result of dataBuffer()');
     }
-    views.data ??= readerOf(inbound.chunk === null ? inbound.part(Part.Payload) : InboundPart.of(inbound, this.bytes()));
+    views.data ??= readerOf(
+      inbound.chunk === null ? inbound.part(Part.Payload) : InboundPart.of(inbound, this.bytes()),
+    );
     return views.data;
   }
 
@@ -67,7 +69,9 @@ export abstract class Incoming {
     const { inbound } = this;
     if (!inbound.head.hasStream) return null;
     const part = inbound.part(Part.Stream);
-    this.views.stream ??= readerOf(inbound.has(Mark.ShapedItems) ? new PlainItems(part, inbound.reception.limits.maxPayloadSize) : part);
+    this.views.stream ??= readerOf(
+      inbound.has(Mark.ShapedItems) ? new PlainItems(part, inbound.reception.limits.maxPayloadSize) : part,
+    );
     return this.views.stream;
   }
 
@@ -112,7 +116,9 @@ export abstract class Incoming {
 
   /** @internal The input or output of a call: at once if the payload is here, and else in a promise. */
   value(codec: Decoder): unknown {
-    return isInHand(this.inbound) ? this.decodeNow(codec, true) : this.collect().then(() => this.decodeNow(codec, true));
+    return isInHand(this.inbound)
+      ? this.decodeNow(codec, true)
+      : this.collect().then(() => this.decodeNow(codec, true));
   }
 
   /** @internal Its payload turned out too large or malformed. */
@@ -175,7 +181,8 @@ export abstract class Incoming {
     const { maxPayloadSize } = inbound.reception.limits;
     const { payloadSize } = inbound.head;
     const part = inbound.chunk === null ? inbound.part(Part.Payload) : null;
-    if (part?.reader?.begun) return Promise.reject(misuse('The payload is being streamed, so it cannot also be collected'));
+    if (part?.reader?.begun)
+      return Promise.reject(misuse('The payload is being streamed, so it cannot also be collected'));
     if (part !== null && payloadSize <= maxPayloadSize) return inbound.collect(part);
     const error = new SocketyError(
       'LIMIT_EXCEEDED',

@@ -90,12 +90,16 @@ export class Message extends Incoming {
   }
 
   reject(...nothing: []): Promise<void> {
-    if (nothing.length > 0) throw misuse('reject() sends only a code: for a reason, use fail(new RemoteError(code, text))');
+    if (nothing.length > 0)
+      throw misuse('reject() sends only a code: for a reason, use fail(new RemoteError(code, text))');
     return this.fastReply(FastReply.Reject);
   }
 
   /** Replies with a payload, files or a stream. It may be called many times. */
-  respond<HasStream extends boolean>(response: Outgoing<'response', HasStream>, options?: RespondOptions): Sending<HasStream>;
+  respond<HasStream extends boolean>(
+    response: Outgoing<'response', HasStream>,
+    options?: RespondOptions,
+  ): Sending<HasStream>;
   respond(parts: ResponseParts & { call?: never }, options: RespondOptions): Sending<false>;
   respond<HasStream extends boolean = false>(
     parts: ResponseParts & { call?: never },
@@ -106,7 +110,8 @@ export class Message extends Incoming {
     const outgoing = checkResponse(given, second === true);
     const options = second === undefined || typeof second === 'boolean' ? third : second;
     const response = this.call.createResponse(outgoing);
-    if (options !== undefined) response.annotations = annotationsOf(checkOptionNames(options, RESPOND_OPTIONS, 'respond'));
+    if (options !== undefined)
+      response.annotations = annotationsOf(checkOptionNames(options, RESPOND_OPTIONS, 'respond'));
     const sending = new SentResponse(response, outgoing.stream);
     if (response.annotations !== null || response.files.length > 0 || typeof response.payload === 'function') {
       response.written.listen((error) => {
@@ -123,7 +128,8 @@ export class Message extends Incoming {
    * It is also how to pass on an error from another service. A base peer gets the nearest fast reply.
    */
   fail(error: SocketyError): void {
-    if (!(error instanceof SocketyError)) throw misuse('fail() takes a RemoteError, whose text is meant for the caller');
+    if (!(error instanceof SocketyError))
+      throw misuse('fail() takes a RemoteError, whose text is meant for the caller');
     // The error may be of a nested call that was never handled. This message was, and a pool must not repeat it.
     const handled = error.maybeHandled ? error : new SocketyError(error.code as ErrorCode, error.message);
     this.call.failWith(handled, nearestCode(error));
@@ -166,7 +172,8 @@ export class Message extends Incoming {
       reportError(this.connection, unsendable);
     }
     call.fastReply(callersFault ? FastReply.BadRequest : FastReply.InternalError);
-    if (call.sending) call.failStreams(new SocketyError('INTERNAL_ERROR', 'The handler failed while it was sending this stream'));
+    if (call.sending)
+      call.failStreams(new SocketyError('INTERNAL_ERROR', 'The handler failed while it was sending this stream'));
   }
 
   /** @internal */
@@ -191,7 +198,9 @@ export class Message extends Incoming {
     const { name, code, cause } = (error ?? {}) as Partial<SocketyError>;
     if (code === 'DISCARDED' && replied && wasReceived(error)) return true;
     if (reason === null) return false;
-    return error === reason || cause === reason || name === 'AbortError' || code === reason.code || code === 'DISCARDED';
+    return (
+      error === reason || cause === reason || name === 'AbortError' || code === reason.code || code === 'DISCARDED'
+    );
   }
 }
 

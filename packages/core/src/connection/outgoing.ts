@@ -66,7 +66,11 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
 
   /** @internal The same, with bytes of its own. */
   copy(): Outgoing<K, HasStream> {
-    const data = this.value ?? { body: copyOf(this.payload), size: this.payloadSize, repeatable: this.payloadRepeatable };
+    const data = this.value ?? {
+      body: copyOf(this.payload),
+      size: this.payloadSize,
+      repeatable: this.payloadRepeatable,
+    };
     const files = this.files.map((file) => ({ ...file, body: copyOf(file.body) }));
     return new Outgoing(this.kind, this.action, this.actionSize, data, files, this.hasStream);
   }
@@ -80,7 +84,8 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
 const OUTGOING = brand(Outgoing, 'Outgoing');
 
 /** Quicker than `instanceof`, which has a method to call. */
-const isOutgoing = (value: unknown): value is Outgoing<Kind> => (value as Record<symbol, unknown> | null)?.[OUTGOING] === true;
+const isOutgoing = (value: unknown): value is Outgoing<Kind> =>
+  (value as Record<symbol, unknown> | null)?.[OUTGOING] === true;
 
 let lastAction = '';
 let lastActionSize = 0;
@@ -139,7 +144,8 @@ export function checkOneWay(outgoing: unknown): Outgoing {
 /** @internal */
 export function checkResponse(response: unknown, hasStream: boolean): Outgoing<Kind> {
   if (!isOutgoing(response) || response.kind !== 'response') return fromParts(response, hasStream);
-  if (hasStream && !response.hasStream) throw misuse('A draft says by itself whether it has a stream: build it with .stream()');
+  if (hasStream && !response.hasStream)
+    throw misuse('A draft says by itself whether it has a stream: build it with .stream()');
   return response;
 }
 

@@ -11,12 +11,16 @@ export function isInHand({ chunk, head, reception }: InboundMessage): boolean {
 
 /** A shaped payload, which means something only beside the shapes of its connection; null for any other. */
 export function packedPayload(message: InboundMessage): Packed | null {
-  return message.chunk !== null && message.has(Mark.Shaped) ? new Packed(message.payload as Buffer, message.reception.peerShapes) : null;
+  return message.chunk !== null && message.has(Mark.Shaped)
+    ? new Packed(message.payload as Buffer, message.reception.peerShapes)
+    : null;
 }
 
 /** Its bytes as any program can read them. Throws if a shaped payload is malformed, or expands past the limit. */
 export function plainPayload(message: InboundMessage): Buffer {
-  return packedPayload(message)?.for('plain', message.reception.limits.maxPayloadSize).bytes ?? (message.payload as Buffer);
+  return (
+    packedPayload(message)?.for('plain', message.reception.limits.maxPayloadSize).bytes ?? (message.payload as Buffer)
+  );
 }
 
 /** With `mayBeAbsent`, no bytes mean `undefined`, unless in a custom format, such as protobuf, they can be a value. */

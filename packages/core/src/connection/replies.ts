@@ -55,7 +55,8 @@ export class Replies<Wrapped> implements AsyncIterableIterator<Wrapped> {
 }
 
 function askedTooLate(): SocketyError {
-  const text = 'Later replies were let go, by response() or because nobody asked for them: call responses() straight after send()';
+  const text =
+    'Later replies were let go, by response() or because nobody asked for them: call responses() straight after send()';
   // Unlike other misuse, this is of a request that was handled.
   return new SocketyError('MISUSE', text);
 }

@@ -1,5 +1,5 @@
-import { type ErrorCode, misuse, quote, RemoteError, SocketyError } from '../errors.js';
 import { FastReply, MAX_FAST_REPLY } from '@sockety/protocol-spec';
+import { type ErrorCode, misuse, quote, RemoteError, SocketyError } from '../errors.js';
 
 const REFUSALS: ReadonlyMap<number, [ErrorCode, string]> = new Map([
   [FastReply.Reject, ['REJECTED', 'was rejected']],

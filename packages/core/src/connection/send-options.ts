@@ -49,11 +49,14 @@ const NO_SIGNALS: readonly AbortSignal[] = [];
 /** @internal What the checked options of a call come to; null if nothing. */
 export function termsOf(options: CallOptions): CallTerms | null {
   const { timeout, signal, parent, id, codec, idempotent } = options;
-  if (id !== undefined && !(id instanceof Uuid)) throw misuse(`id must be a Uuid, such as a request's id, not ${show(id)}`);
+  if (id !== undefined && !(id instanceof Uuid))
+    throw misuse(`id must be a Uuid, such as a request's id, not ${show(id)}`);
   if (timeout !== undefined && (typeof timeout !== 'number' || Number.isNaN(timeout)))
     throw misuse(`timeout is a number of milliseconds, not ${show(timeout)}`);
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function') throw misuse('signal must be an AbortSignal');
-  if (idempotent !== undefined && typeof idempotent !== 'boolean') throw misuse(`idempotent is true or false, not ${show(idempotent)}`);
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function')
+    throw misuse('signal must be an AbortSignal');
+  if (idempotent !== undefined && typeof idempotent !== 'boolean')
+    throw misuse(`idempotent is true or false, not ${show(idempotent)}`);
   if (codec !== undefined && typeof codec?.decode !== 'function') checkCodec(codec, 'codec', 'decode');
 
   const annotations = annotationsOf(options);
@@ -88,9 +91,11 @@ export function annotationsOf({ metadata, hints }: MetadataOptions): Annotations
 function checkPairs(pairs: Metadata | undefined, name: string): Metadata | undefined {
   if (pairs === undefined || pairs === null) return undefined;
   // A Map or Headers has no properties, and so would be sent as nothing.
-  if (typeof pairs !== 'object' || Symbol.iterator in pairs) throw misuse(`${name} is a plain object of strings, not ${show(pairs)}`);
+  if (typeof pairs !== 'object' || Symbol.iterator in pairs)
+    throw misuse(`${name} is a plain object of strings, not ${show(pairs)}`);
   for (const key in pairs) {
-    if (typeof pairs[key] !== 'string') throw misuse(`Metadata values are strings, but ${JSON.stringify(key)} is ${typeof pairs[key]}`);
+    if (typeof pairs[key] !== 'string')
+      throw misuse(`Metadata values are strings, but ${JSON.stringify(key)} is ${typeof pairs[key]}`);
   }
   return pairs;
 }

@@ -33,7 +33,11 @@ export interface Sender {
 }
 
 /** Runs the sender's interceptors, the first outermost, around `last`, which makes the call. */
-export function intercept({ interceptors }: Sender, call: CallInfo, last: (call: CallInfo) => Promise<unknown>): Promise<unknown> {
+export function intercept(
+  { interceptors }: Sender,
+  call: CallInfo,
+  last: (call: CallInfo) => Promise<unknown>,
+): Promise<unknown> {
   const from = (index: number, current: CallInfo): Promise<unknown> => {
     try {
       if (typeof current?.action !== 'string') throw misuse('An interceptor must give next() the call: next(call)');
@@ -53,7 +57,10 @@ export function checkInterceptors(interceptors: readonly Interceptor[] | undefin
 }
 
 /** The one way out for every message of a connection or a pool. They differ only in where it goes. */
-export abstract class BaseSender<Events extends Record<keyof Events, unknown[]>> extends EventEmitter<Events> implements Sender {
+export abstract class BaseSender<Events extends Record<keyof Events, unknown[]>>
+  extends EventEmitter<Events>
+  implements Sender
+{
   abstract readonly interceptors: readonly Interceptor[];
 
   /** @internal The connection for the next message, or null if it has to wait for one. */

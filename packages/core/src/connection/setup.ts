@@ -58,7 +58,8 @@ export function clientSetup(options: ClientOptions): Setup {
 
 function encodeCredentials(credentials: unknown): Buffer {
   if (credentials === undefined) return EMPTY;
-  if (typeof credentials === 'function') throw misuse('credentials may be a function only in createPool(): give its result');
+  if (typeof credentials === 'function')
+    throw misuse('credentials may be a function only in createPool(): give its result');
   const { bytes } = pack(credentials, 'plain', 'credentials');
   if (bytes.length > MAX_CREDENTIALS_SIZE) throw misuse('credentials may take at most 60 KiB');
   try {

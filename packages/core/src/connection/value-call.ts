@@ -19,7 +19,12 @@ export function encodeValue(codec: Encoder, value: unknown, reader: Reader | nul
 }
 
 /** @internal */
-export function encodeCall(action: string, input: unknown, codec: Encoder | undefined, reader: Reader | null): Outgoing<'message', false> {
+export function encodeCall(
+  action: string,
+  input: unknown,
+  codec: Encoder | undefined,
+  reader: Reader | null,
+): Outgoing<'message', false> {
   const payload = encodeValue(codec ?? msgpackCodec, input, reader, 'input');
   return new Outgoing('message', action, measureAction(action), payload, NO_FILES, false);
 }

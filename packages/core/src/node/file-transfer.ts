@@ -2,12 +2,12 @@ import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { describe, misuse, SocketyError, show } from '../errors.js';
-import { DiskSource } from './disk-source.js';
 import { MAX_BODY_SIZE } from '@sockety/protocol-spec';
 import { fileBytes, OutgoingFile } from '../connection/outgoing-file.js';
+import { describe, misuse, SocketyError, show } from '../errors.js';
 import { brand } from '../support/brand.js';
 import { ignore } from '../support/deferred.js';
+import { DiskSource } from './disk-source.js';
 import { ReadableSource } from './readable-source.js';
 
 /** A file to send. Given as a draft's `data`, its bytes are streamed as the payload. */

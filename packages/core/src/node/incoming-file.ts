@@ -27,7 +27,7 @@ export class IncomingFile extends PartReadable {
   readonly name: string;
   readonly size: number;
   /** @internal */
-  protected declare readonly part: InboundPart;
+  declare protected readonly part: InboundPart;
   /** @internal */
   private readonly saving: { readonly gate: Gate; readonly onFailed: OnSaveFailed };
 

@@ -39,8 +39,7 @@ export class ReadableSource implements Source {
       for (;;) {
         const { done, value } = await this.chunks.next();
         if (done) return null;
-        const chunk =
-          isBytes(value) ? value : Buffer.from(value as string, this.readable.readableEncoding ?? 'utf8');
+        const chunk = isBytes(value) ? value : Buffer.from(value as string, this.readable.readableEncoding ?? 'utf8');
         if (chunk.length > 0) return chunk;
       }
     } catch (cause) {

@@ -91,7 +91,9 @@ export class Balancer implements Route {
   /** An error that goes on to say why the first few peers are down. */
   explain(code: ErrorCode, message: string): SocketyError {
     const { members } = this;
-    const reasons = members.slice(0, MAX_NAMED).map(({ address, error }) => `${address}: ${error?.message ?? 'still connecting'}`);
+    const reasons = members
+      .slice(0, MAX_NAMED)
+      .map(({ address, error }) => `${address}: ${error?.message ?? 'still connecting'}`);
     if (members.length > MAX_NAMED) reasons.push(`and ${members.length - MAX_NAMED} more`);
     const cause = members.find((member) => member.error !== null)?.error ?? undefined;
     return new SocketyError(code, `${message} (${reasons.join('; ')})`, { cause, maybeHandled: false });
@@ -106,7 +108,8 @@ export class Balancer implements Route {
     else {
       const limit = call.terms?.limit;
       const time = limit ? 'its timeout' : `replyTimeout, ${replyTimeout} ms`;
-      const expire = (): void => call.fail(this.explain('TIMEOUT', `No peer was up for ${quote(call.action)} within ${time}`));
+      const expire = (): void =>
+        call.fail(this.explain('TIMEOUT', `No peer was up for ${quote(call.action)} within ${time}`));
       this.queue.set(call, new Waiter(expire, limit ? limit.at - clock.now() : replyTimeout));
     }
   }

@@ -1,8 +1,8 @@
-import { describe, SocketyError } from '../errors.js';
 import type { Connection } from '../connection/connection.js';
+import { describe, SocketyError } from '../errors.js';
+import { tlsOptionOf, withoutTls } from '../node-options.js';
 import { timerDelay } from '../support/timer.js';
 import { connect, secureConnect } from '../transport/connect.js';
-import { tlsOptionOf, withoutTls } from '../transport/node-options.js';
 import { connectionFailed } from '../transport/socket-failure.js';
 import { type Address, parseAddress } from './address.js';
 import { HealthWatch } from './health-watch.js';

@@ -14,7 +14,8 @@ export const isError = (value: unknown): value is Error =>
 function replyWith(message: Message, result: unknown): void {
   const { call } = message;
   if (typeof result === 'number' && (call.open || !call.replied)) call.fastReply(checkCode(result));
-  else if (result !== undefined && !call.replied && call.expectsReply && looksLikeReply(result)) throw returnedValue(message);
+  else if (result !== undefined && !call.replied && call.expectsReply && looksLikeReply(result))
+    throw returnedValue(message);
 }
 
 function returnedValue({ action }: Message): Error {

@@ -18,7 +18,8 @@ export interface RpcOptions<Input, Output> {
 
 /** In other libraries further arguments are further steps, so ignoring them could skip a check. */
 function refuseMore(method: string, more: readonly unknown[]): void {
-  if (more.some((each) => each !== undefined)) throw misuse(`MessageHandler's ${method}() was given too many arguments: add each step by a call of its own`);
+  if (more.some((each) => each !== undefined))
+    throw misuse(`MessageHandler's ${method}() was given too many arguments: add each step by a call of its own`);
 }
 
 function checkFunction<Value>(value: Value, method: string, more: readonly unknown[] = []): Value {
@@ -93,7 +94,11 @@ export class MessageHandler extends (Listener as unknown as new () => (message: 
     options: RpcOptions<Input, Output> = {},
   ): this {
     const { codec = msgpackCodec } = checkOptionNames(options, ['codec'], 'rpc');
-    return this.addAction(name, rpcAction(checkFunction(handler, 'rpc'), checkCodec(codec, 'codec', 'encode', 'decode')), true);
+    return this.addAction(
+      name,
+      rpcAction(checkFunction(handler, 'rpc'), checkCodec(codec, 'codec', 'encode', 'decode')),
+      true,
+    );
   }
 
   /** Takes what a step threw. If it makes no reply, the caller is answered as if there were no error step. */

@@ -23,7 +23,8 @@ class Rest {
   ) {}
 
   run(): Promise<number | undefined> {
-    if (this.state === 'forgone') return harmless(Promise.reject(misuse('next() came after its wrap step had ended: await it')));
+    if (this.state === 'forgone')
+      return harmless(Promise.reject(misuse('next() came after its wrap step had ended: await it')));
     this.state = 'running';
     this.outcome = this.follow();
     return this.outcome;

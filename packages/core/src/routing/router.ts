@@ -74,7 +74,8 @@ export class Router {
 
   /** Throws if a guard, here or in a mounted router, has no step after it. */
   checkGuards(): void {
-    if (this.endsInGuard) throw misuse('A guard has no step after it, so it guards nothing: add it before the actions that it is for');
+    if (this.endsInGuard)
+      throw misuse('A guard has no step after it, so it guards nothing: add it before the actions that it is for');
     for (const stage of this.stages) if (stage.kind === 'mount') stage.router.checkGuards();
   }
 
@@ -106,8 +107,7 @@ export class Router {
     const recover = (error: unknown): unknown => this.recover(message, error);
     try {
       const result = this.runFrom(0, message, action);
-      if (isPromiseLike(result))
-        return result.then((value) => (isError(value) ? recover(value) : value), recover);
+      if (isPromiseLike(result)) return result.then((value) => (isError(value) ? recover(value) : value), recover);
       return isError(result) ? recover(result) : result;
     } catch (error) {
       return recover(error);
@@ -120,7 +120,10 @@ export class Router {
     for (let i = start; i < end; i++) {
       const stage = this.stages[i];
       if (stage.kind === 'wrap') return this.wrap(stage.middleware, i + 1, message, action);
-      const result = stage.kind === 'pattern' || stage.kind === 'mount' ? this.runMatching(stage, message, action) : stage.step(message);
+      const result =
+        stage.kind === 'pattern' || stage.kind === 'mount'
+          ? this.runMatching(stage, message, action)
+          : stage.step(message);
       if (isPromiseLike(result)) return this.resumeAfter(result, i, message, action);
       if (!goesOn(stage, message, result)) return verdict(stage, message, result);
     }
@@ -163,7 +166,8 @@ export class Router {
     const matches = (stage: Stage): boolean => {
       if (stage.kind === 'pattern') return stage.givesResult && stage.pattern.match(action, {})?.rest === null;
       if (stage.kind !== 'mount') return false;
-      if (stage.pattern === null) return action.startsWith(stage.prefix) && stage.router.givesResult(action.slice(stage.prefix.length));
+      if (stage.pattern === null)
+        return action.startsWith(stage.prefix) && stage.router.givesResult(action.slice(stage.prefix.length));
       const match = stage.pattern.match(action, {});
       return match !== null && stage.router.givesResult(match.rest ?? '');
     };
@@ -209,11 +213,15 @@ function verdict({ kind }: Stage, message: Message, result: unknown): unknown {
   if (message.replied || message.forwarded) return typeof result === 'number' ? result : undefined;
   if (typeof result === 'number') return inPlaceOfAction(result, message);
   if (result === false) return FastReply.Reject;
-  return misuse(`A use step returned ${show(result)}, as if it decided who may pass: write handler.guard(step), or return nothing`);
+  return misuse(
+    `A use step returned ${show(result)}, as if it decided who may pass: write handler.guard(step), or return nothing`,
+  );
 }
 
 /** To a caller, Accept would look like the result of a function that never ran. */
 function inPlaceOfAction(code: number, message: Message): unknown {
   if (code !== FastReply.Accept || !(message.root as Router).givesResult(message.action)) return code;
-  return misuse(`A step before ${quote(message.action)} returned 0, which accepts it without running it: return nothing to go on`);
+  return misuse(
+    `A step before ${quote(message.action)} returned 0, which accepts it without running it: return nothing to go on`,
+  );
 }

@@ -1,6 +1,6 @@
+import type { Sender } from '../connection/sender.js';
 import { SocketyError } from '../errors.js';
 import { HEALTH_ACTION } from '../session/health.js';
-import type { Sender } from '../connection/sender.js';
 import { harmless } from '../support/deferred.js';
 import type { MethodCallOptions } from './client.js';
 

@@ -1,6 +1,6 @@
-import { misuse } from '../errors.js';
-import type { Sender } from '../connection/sender.js';
 import { type CallOptions, SEND_OPTIONS } from '../connection/send-options.js';
+import type { Sender } from '../connection/sender.js';
+import { misuse } from '../errors.js';
 import { checkOptionNames } from '../option-names.js';
 import { joinCodecs } from '../values/codec.js';
 import { type Contract, type Method, methodsOf } from './contract.js';
@@ -30,7 +30,9 @@ function bind(sender: Sender, action: string, method: Method): (input: unknown, 
   const codec = joinCodecs(method.inputCodec, method.outputCodec);
   const defaults: CallOptions = Object.freeze({ codec, idempotent: method.kind === 'unary' && method.idempotent });
   const complete = (options?: CallOptions): CallOptions =>
-    options === undefined ? defaults : { idempotent: defaults.idempotent, ...checkOptionNames(options, SEND_OPTIONS, action), codec };
+    options === undefined
+      ? defaults
+      : { idempotent: defaults.idempotent, ...checkOptionNames(options, SEND_OPTIONS, action), codec };
   if (method.kind === 'unary') {
     return (input, options) => {
       try {

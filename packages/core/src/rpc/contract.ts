@@ -1,9 +1,9 @@
 import { misuse } from '../errors.js';
 import { checkLimit } from '../limits.js';
-import { type Codec, checkCodec, msgpackCodec } from '../values/codec.js';
-import { hasParameters } from '../support/pattern.js';
 import { checkOptionNames } from '../option-names.js';
 import { brand } from '../support/brand.js';
+import { hasParameters } from '../support/pattern.js';
+import { type Codec, checkCodec, msgpackCodec } from '../values/codec.js';
 import { DEFAULT_MAX_ITEM_SIZE } from './item-format.js';
 import type { Schema } from './schema.js';
 

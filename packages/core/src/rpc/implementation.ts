@@ -57,7 +57,8 @@ function validating({ schema }: Method, run: Run): Run {
 
 /** Gives `run` the items of the message, and stops those that are left when it is done. */
 async function withItems(message: Message, method: Method, run: Run): Promise<unknown> {
-  if (!(await hasItems(message))) throw new RemoteError('BAD_REQUEST', `${quote(message.action)} takes a stream of items, not a value`);
+  if (!(await hasItems(message)))
+    throw new RemoteError('BAD_REQUEST', `${quote(message.action)} takes a stream of items, not a value`);
   const items = new MessageItems(message, method);
   try {
     return await run(items, new CallContext(message));

@@ -11,7 +11,10 @@ export const DEFAULT_MAX_ITEM_SIZE: number = 4 * 1024 * 1024;
 export type ItemSource<Item> = AsyncIterable<Item> | Iterable<Item>;
 
 /** @internal */
-export async function hasItems(incoming: { readonly inbound: InboundMessage; dataBuffer(): Promise<Buffer> }): Promise<boolean> {
+export async function hasItems(incoming: {
+  readonly inbound: InboundMessage;
+  dataBuffer(): Promise<Buffer>;
+}): Promise<boolean> {
   const { hasStream, payloadSize } = incoming.inbound.head;
   return hasStream && payloadSize === ITEMS_MARK.length && ITEMS_MARK.equals(await incoming.dataBuffer());
 }

@@ -31,7 +31,10 @@ export abstract class ItemReader implements AsyncIterableIterator<unknown> {
     this.part = message.part(Part.Stream);
     // The part does the buffering, within its window.
     this.reader = new BatchReader(this.part, 1);
-    this.unpacker = new ItemUnpacker(message.has(Mark.ShapedItems) ? 'shaped' : message.reception.peer.dialect, maxItemSize);
+    this.unpacker = new ItemUnpacker(
+      message.has(Mark.ShapedItems) ? 'shaped' : message.reception.peer.dialect,
+      maxItemSize,
+    );
     this.part.request();
   }
 
@@ -84,7 +87,9 @@ export abstract class ItemReader implements AsyncIterableIterator<unknown> {
     const item = format === 'MessagePack' ? unpacker.shift() : unpacker.shiftBytes();
     if (item === NO_ITEM) return item;
     if (format === 'MessagePack') return this.check(item);
-    return this.check(format !== undefined && (item as Buffer).length === 0 ? undefined : decodeWith(codec, item as Buffer));
+    return this.check(
+      format !== undefined && (item as Buffer).length === 0 ? undefined : decodeWith(codec, item as Buffer),
+    );
   }
 
   private async receive(): Promise<Result> {

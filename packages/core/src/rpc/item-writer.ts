@@ -13,9 +13,12 @@ const BATCH_SIZE = 16 * 1024;
 type ItemIterator = AsyncIterator<unknown> | Iterator<unknown>;
 
 export function iteratorOf(source: unknown, what: string): ItemIterator {
-  const iterable = source as Partial<AsyncIterable<unknown> & Iterable<unknown> & { destroy(): void; pipe: unknown }> | null;
+  const iterable = source as Partial<
+    AsyncIterable<unknown> & Iterable<unknown> & { destroy(): void; pipe: unknown }
+  > | null;
   const iterator = iterable?.[Symbol.asyncIterator]?.() ?? iterable?.[Symbol.iterator]?.();
-  if (iterator === undefined) throw misuse(`${what} must be an iterable of items, such as an array or an async generator`);
+  if (iterator === undefined)
+    throw misuse(`${what} must be an iterable of items, such as an array or an async generator`);
   if (typeof iterable?.pipe !== 'function') return iterator;
   // A Readable's own iterator is a generator, whose `return` would wait for an item that may never come.
   return { next: () => iterator.next(), return: () => ({ done: true, value: iterable.destroy?.() }) } as ItemIterator;

@@ -81,7 +81,12 @@ function answerLater(message: Message, codec: Encoder, output: PromiseLike<unkno
 }
 
 /** @internal The step that serves a call. */
-export function rpcAction(handler: RpcHandler<never, unknown>, codec: Codec<never, unknown>): (message: Message) => unknown {
+export function rpcAction(
+  handler: RpcHandler<never, unknown>,
+  codec: Codec<never, unknown>,
+): (message: Message) => unknown {
   return (message) =>
-    message.inbound.head.hasStream ? FastReply.BadRequest : answerWith(message, codec, withInput(message, codec, handler as Run));
+    message.inbound.head.hasStream
+      ? FastReply.BadRequest
+      : answerWith(message, codec, withInput(message, codec, handler as Run));
 }

@@ -65,8 +65,7 @@ export class StreamingCall implements AsyncIterableIterator<unknown> {
     if (this.closed) throw new SocketyError('CANCELLED', 'The call was left before it began', { maybeHandled: false });
     const { action, options } = call;
     const { kind, maxItemSize } = this.method;
-    const request =
-      kind === 'serverStream' ? sendValue(this.sender, call) : this.sendItems(call);
+    const request = kind === 'serverStream' ? sendValue(this.sender, call) : this.sendItems(call);
     this.request = request;
     let outcome: Outcome | undefined;
     try {
@@ -79,7 +78,10 @@ export class StreamingCall implements AsyncIterableIterator<unknown> {
 
   private sendItems({ action, input, options: { codec = msgpackCodec, ...options } }: CallInfo): Request {
     const writer = new ItemWriter(iteratorOf(input, `The input of ${action}`), codec, (error) => request.cancel(error));
-    const request = this.sender.send(new Outgoing('message', action, measureAction(action), ITEMS_MARK, NO_FILES, true, writer), options);
+    const request = this.sender.send(
+      new Outgoing('message', action, measureAction(action), ITEMS_MARK, NO_FILES, true, writer),
+      options,
+    );
     return request;
   }
 

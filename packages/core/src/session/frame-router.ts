@@ -192,7 +192,8 @@ export class FrameRouter implements FrameSink<InboundMessage> {
       call.failWith(fault, FastReply.BadRequest);
       call.cancel(fault);
       to.onRefused(fault);
-    } else if (timeout === 0 && call.expectsReply) call.cancel(new SocketyError('TIMEOUT', "The caller's deadline has passed"));
+    } else if (timeout === 0 && call.expectsReply)
+      call.cancel(new SocketyError('TIMEOUT', "The caller's deadline has passed"));
     to.inbox.offer(call);
   }
 

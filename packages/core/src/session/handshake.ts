@@ -60,18 +60,28 @@ export class Handshake {
     if (extended) {
       if (role !== Role.Guard) this.sayHello();
     } else if (this.credentials.length > 0) {
-      owner.fail(new SocketyError('UNSUPPORTED', 'The peer speaks only the base protocol, which cannot carry credentials'));
+      owner.fail(
+        new SocketyError('UNSUPPORTED', 'The peer speaks only the base protocol, which cannot carry credentials'),
+      );
     } else if (role === Role.Guard) owner.onCredentials(EMPTY);
     else owner.open();
   }
 
-  onHello({ maxFiles, maxHeadSize, credentials, version = 1, byteBudget = BYTE_BUDGET, takesShapes }: PacketOf<'hello'>): void {
+  onHello({
+    maxFiles,
+    maxHeadSize,
+    credentials,
+    version = 1,
+    byteBudget = BYTE_BUDGET,
+    takesShapes,
+  }: PacketOf<'hello'>): void {
     const { peer } = this;
     if (this.heardHello) throw new ProtocolError('The peer sent a second Hello');
     this.heardHello = true;
     Object.assign(peer, { maxFiles, maxHeadSize, version: Math.min(Math.max(version, 1), VERSION) });
     if (peer.takesMarks) Object.assign(peer, { byteBudget, takesShapes: takesShapes === true });
-    if (peer.byteBudget < MIN_BYTE_BUDGET) throw new ProtocolError(`The peer's Hello gives a byte budget of ${byteBudget}`);
+    if (peer.byteBudget < MIN_BYTE_BUDGET)
+      throw new ProtocolError(`The peer's Hello gives a byte budget of ${byteBudget}`);
     if (this.role === Role.Guard) this.owner.onCredentials(credentials);
     else this.owner.open();
   }

@@ -38,7 +38,9 @@ export function fromReason({ application, unhandled, code, message, details }: R
     return new SocketyError(code as ErrorCode, text, { maybeHandled: !unhandled });
   }
   try {
-    return markReceived(new RemoteError(code, message, details.length > 0 ? unpack(details, 0, details.length, null) : undefined));
+    return markReceived(
+      new RemoteError(code, message, details.length > 0 ? unpack(details, 0, details.length, null) : undefined),
+    );
   } catch (cause) {
     return new SocketyError('BAD_PAYLOAD', `The details of the peer's ${code} error are not MessagePack`, { cause });
   }

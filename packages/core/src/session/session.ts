@@ -200,7 +200,8 @@ export class Session {
   fail(error: SocketyError): void {
     if (this.closedBy !== null) return;
     const { output, peer } = this;
-    if (peer.extended) output.extension({ kind: 'close', handled: this.firstUnhandled(), reason: sendableReason(error) });
+    if (peer.extended)
+      output.extension({ kind: 'close', handled: this.firstUnhandled(), reason: sendableReason(error) });
     output.flush();
     const told = peer.extended && output.size === 0;
     this.end(error, NEVER);
@@ -316,7 +317,9 @@ export class Session {
     const handshakeDue = Math.max(handshake?.deadline ?? NEVER, graceUntil);
     if (now >= handshakeDue) this.onHandshakeTimeout();
     if (now >= (drain?.deadline ?? NEVER)) {
-      this.fail(new SocketyError('CONNECTION_CLOSED', `Work was still under way after closeTimeout, ${limits.closeTimeout} ms`));
+      this.fail(
+        new SocketyError('CONNECTION_CLOSED', `Work was still under way after closeTimeout, ${limits.closeTimeout} ms`),
+      );
     }
     if (this.opened && this.closedBy === null) this.keepAlive(now);
     if (now >= (this.deadlockWatch?.lookAt ?? NEVER)) {
@@ -331,7 +334,12 @@ export class Session {
       now < graceUntil ? graceUntil : (this.frames.open?.expire(now, unread) ?? NEVER),
     );
     if (this.inbox.length > 0 || this.paused || drain !== null) this.output.schedule(false);
-    return Math.min(due, this.opened ? this.nextRoutineSweep(now) : handshakeDue, drain?.deadline ?? NEVER, this.deadlockWatch?.lookAt ?? NEVER);
+    return Math.min(
+      due,
+      this.opened ? this.nextRoutineSweep(now) : handshakeDue,
+      drain?.deadline ?? NEVER,
+      this.deadlockWatch?.lookAt ?? NEVER,
+    );
   }
 
   /** Decodes a chunk, or with none what the decoder has held back. */
@@ -367,7 +375,8 @@ export class Session {
   private keepAlive(now: number): void {
     const timeout = this.limits.deadPeerTimeout * (this.peer.extended ? 1 : BASE_PEER_FACTOR);
     this.checkAbsence();
-    if (now < this.keepalive.nextBeat || this.keepalive.onBeat(now, this.paused ? null : this.bytesReceived, timeout)) return;
+    if (now < this.keepalive.nextBeat || this.keepalive.onBeat(now, this.paused ? null : this.bytesReceived, timeout))
+      return;
     this.fail(new SocketyError('CONNECTION_CLOSED', `The peer is silent, past deadPeerTimeout: ${timeout} ms`));
   }
 

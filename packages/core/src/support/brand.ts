@@ -10,7 +10,9 @@ export function brand(type: Class, name: string): symbol {
   Object.defineProperty(type, Symbol.hasInstance, {
     value(this: Class, value: Record<symbol, unknown> | null | undefined): boolean {
       // A program's own subclass inherits this method, and must not take its siblings for its own.
-      return this === type ? value?.[mark] === true : Object.prototype.isPrototypeOf.call(this.prototype, value as object);
+      return this === type
+        ? value?.[mark] === true
+        : Object.prototype.isPrototypeOf.call(this.prototype, value as object);
     },
   });
   return mark;

@@ -1,6 +1,6 @@
-import { SocketyError } from '../errors.js';
 import type { Connection } from '../connection/connection.js';
 import type { Outgoing } from '../connection/outgoing.js';
+import { SocketyError } from '../errors.js';
 
 /** How long a broadcast waits for a client. One that takes longer is not waited for until it has caught up. */
 const PATIENCE = 1000;

@@ -4,16 +4,19 @@ import tls from 'node:tls';
 import { Connection } from '../connection/connection.js';
 import { CLIENT_OPTIONS, type ClientOptions, clientSetup } from '../connection/setup.js';
 import { misuse, refuseCallback, show } from '../errors.js';
+import { checkPems, refuseTls, TCP_CLIENT_OPTIONS, TLS_CLIENT_OPTIONS } from '../node-options.js';
 import { checkOptionNames } from '../option-names.js';
 import { detached } from '../platform.js';
 import { DialledLink } from './dialled-link.js';
 import { DuplexLink } from './duplex-link.js';
-import { checkPems, refuseTls, TCP_CLIENT_OPTIONS, TLS_CLIENT_OPTIONS } from './node-options.js';
 import { checkSocketPath, isPath, refuseAddress } from './unix-socket.js';
 
 const MAX_PORT = 65_535;
 
-type NodeOptions = Omit<Partial<net.TcpNetConnectOpts & net.IpcNetConnectOpts>, 'timeout' | 'onread' | 'fd' | 'readable' | 'writable'>;
+type NodeOptions = Omit<
+  Partial<net.TcpNetConnectOpts & net.IpcNetConnectOpts>,
+  'timeout' | 'onread' | 'fd' | 'readable' | 'writable'
+>;
 
 export type ConnectOptions = ClientOptions &
   NodeOptions & {
@@ -45,7 +48,9 @@ function mergeArguments<Options extends ConnectOptions>(...given: Arguments<Opti
   const host = typeof second === 'string' && !isPath(first) ? second : undefined;
   const rest = given.slice(host === undefined ? 1 : 2).filter((each) => each !== undefined);
   if (rest.length > 1 || rest.some((each) => typeof each !== 'object'))
-    throw misuse(`connect() takes (port, host?, options?), (path, options?) or (options), not ${given.map(show).join(', ')}`);
+    throw misuse(
+      `connect() takes (port, host?, options?), (path, options?) or (options), not ${given.map(show).join(', ')}`,
+    );
   const options = { ...(rest[0] as Options) };
   if (typeof first === 'object') Object.assign(options, first);
   else if (isPath(first)) options.path = first;
@@ -54,13 +59,18 @@ function mergeArguments<Options extends ConnectOptions>(...given: Arguments<Opti
   if ((options as { timeout?: unknown }).timeout !== undefined)
     throw misuse('connect() has no option timeout: write handshakeTimeout for connecting, or replyTimeout for calls');
   if (options.path !== undefined) checkSocketPath(options.path);
-  else if (options.port === undefined && options.socket === undefined) throw misuse('Give a port, a path, or options that hold one');
+  else if (options.port === undefined && options.socket === undefined)
+    throw misuse('Give a port, a path, or options that hold one');
   else if (options.port !== undefined && !isPort(Number(options.port)))
     throw misuse(`A port is a whole number up to ${MAX_PORT}, not ${options.port}`);
   return options;
 }
 
-function dial<Options extends ConnectOptions>(options: Options, secure: boolean, open: (options: Options) => net.Socket): Connection {
+function dial<Options extends ConnectOptions>(
+  options: Options,
+  secure: boolean,
+  open: (options: Options) => net.Socket,
+): Connection {
   const setup = clientSetup(options);
   const { path, host = 'localhost', port } = options;
   const address = path ?? (port === undefined ? 'a socket' : `${net.isIPv6(host) ? `[${host}]` : host}:${port}`);
@@ -71,10 +81,12 @@ function dial<Options extends ConnectOptions>(options: Options, secure: boolean,
 /** Connects over TCP, a Unix socket, or any Duplex. */
 export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOptions>) => {
   const options = checkOptionNames(refuseTls(mergeArguments(...given), 'secureConnect()'), PLAIN_OPTIONS, 'connect');
-  if ((options as { protocol?: string }).protocol === 'tls') throw misuse('The address is for TLS: use secureConnect()');
+  if ((options as { protocol?: string }).protocol === 'tls')
+    throw misuse('The address is for TLS: use secureConnect()');
   const { socket } = options;
   if (socket === undefined) return dial(options, false, (each) => net.connect(each as net.NetConnectOpts));
-  if (options.port !== undefined || options.path !== undefined) throw misuse('connect() takes a socket or an address, not both');
+  if (options.port !== undefined || options.path !== undefined)
+    throw misuse('connect() takes a socket or an address, not both');
   return detached(() => new Connection(new DuplexLink(socket, 'connect'), clientSetup(options)));
 };
 
@@ -83,7 +95,8 @@ export const secureConnect: Connect<SecureConnectOptions> = (...given: Arguments
   const options = checkOptionNames(mergeArguments(...given), SECURE_OPTIONS, 'secureConnect');
   checkPems(options);
   const { host = 'localhost', path, secureContext, ca, cert, pfx } = options;
-  if (secureContext && (ca ?? cert ?? pfx)) throw misuse('With secureContext, Node would ignore ca, cert and pfx: put them in the context');
+  if (secureContext && (ca ?? cert ?? pfx))
+    throw misuse('With secureContext, Node would ignore ca, cert and pfx: put them in the context');
   // Node sends no SNI by itself, and an IP address may not be one.
   if (path === undefined && net.isIP(host) === 0) options.servername ??= host;
   return dial(options, true, (each) => tls.connect(each));

@@ -26,7 +26,8 @@ export class DialledLink extends SocketLink {
   /** Node gives each address of a name a quarter of a second, which one lost SYN takes. So those get a second round. */
   override onLost(cause: Error | undefined): void {
     const errors = (cause as AggregateError | undefined)?.errors as NodeJS.ErrnoException[] | undefined;
-    if (this.patient || this.connection.state === 'closed' || !errors?.some(({ code }) => code === 'ETIMEDOUT')) super.onLost(cause);
+    if (this.patient || this.connection.state === 'closed' || !errors?.some(({ code }) => code === 'ETIMEDOUT'))
+      super.onLost(cause);
     else {
       this.patient = true;
       this.replace(this.open({ autoSelectFamilyAttemptTimeout: PATIENT_ATTEMPT }));

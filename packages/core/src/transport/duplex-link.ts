@@ -8,13 +8,17 @@ import { SocketLink } from './socket-link.js';
 export class DuplexLink extends SocketLink {
   /** `method` is what it was given to. */
   constructor(duplex: Duplex, method: string) {
-    if (typeof duplex?.write !== 'function' || typeof duplex.pause !== 'function') throw misuse(`${method}() takes a Duplex`);
+    if (typeof duplex?.write !== 'function' || typeof duplex.pause !== 'function')
+      throw misuse(`${method}() takes a Duplex`);
     if (duplex.readableEncoding) throw misuse(`${method}() takes a Duplex of bytes, but this one has an encoding`);
     super(duplex as Socket);
   }
 
   override write(buffers: Uint8Array[]): boolean {
-    clock.afterIo((bytes) => this.socket.writable && this.socket.write(bytes, this.drainedCallback()), Buffer.concat(buffers));
+    clock.afterIo(
+      (bytes) => this.socket.writable && this.socket.write(bytes, this.drainedCallback()),
+      Buffer.concat(buffers),
+    );
     return false;
   }
 

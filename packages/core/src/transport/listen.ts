@@ -5,8 +5,8 @@ import type net from 'node:net';
 import { dirname } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { misuse, refuseCallback } from '../errors.js';
+import { LISTEN_OPTIONS, refuseTls } from '../node-options.js';
 import { checkOptionNames } from '../option-names.js';
-import { LISTEN_OPTIONS, refuseTls } from './node-options.js';
 import { checkSocketPath, isPath, isSocketFile, refuseAddress, removeIfStale } from './unix-socket.js';
 
 export interface ListenOptions extends net.ListenOptions {
@@ -41,7 +41,8 @@ export function listenOptions([where, host, ...more]: readonly unknown[]): Liste
   const takesHost = typeof where !== 'object' && !isPath(where) && typeof host === 'string';
   if ([takesHost ? undefined : host, ...more].some((each) => each !== undefined))
     throw misuse('listen() takes (port, host?), (path) or (options)');
-  if (typeof where === 'object') return checkOptionNames(refuseTls(where ?? {}, 'createSecureServer()'), LISTEN_OPTIONS, 'listen');
+  if (typeof where === 'object')
+    return checkOptionNames(refuseTls(where ?? {}, 'createSecureServer()'), LISTEN_OPTIONS, 'listen');
   return isPath(where) ? { path: where } : { port: Number(where ?? 0), host: host as string | undefined };
 }
 
@@ -50,7 +51,8 @@ export async function listen(server: net.Server, given: ListenOptions, defaultMo
   const { path, port, mode = path === undefined ? undefined : defaultMode, readableAll, writableAll } = options;
   if (path !== undefined && port !== undefined) throw misuse('listen() takes a port or a path, not both');
   if (path === undefined || !isSocketFile(path)) {
-    if (mode !== undefined) throw misuse('Only a socket file has a mode: anyone on this machine can connect to a port or an abstract socket');
+    if (mode !== undefined)
+      throw misuse('Only a socket file has a mode: anyone on this machine can connect to a port or an abstract socket');
     await once(server.listen(options), 'listening');
     return;
   }

@@ -1,8 +1,8 @@
 import type net from 'node:net';
 import tls from 'node:tls';
 import { misuse, type SocketyError } from '../errors.js';
+import { CONTEXT_OPTIONS, checkServerTls } from '../node-options.js';
 import { timerDelay } from '../support/timer.js';
-import { CONTEXT_OPTIONS, checkServerTls } from './node-options.js';
 import { socketFailure } from './socket-failure.js';
 
 export interface SecureListenerOwner {
@@ -41,7 +41,9 @@ export class SecureListener {
 
   setContext(given: tls.SecureContextOptions): void {
     const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
-    const fixed = entries.find(([name, value]) => !CONTEXT_OPTIONS.includes(name) && value !== Reflect.get(this.options, name));
+    const fixed = entries.find(
+      ([name, value]) => !CONTEXT_OPTIONS.includes(name) && value !== Reflect.get(this.options, name),
+    );
     if (entries.length === 0) throw misuse('setSecureContext() takes options such as { key, cert }');
     if (fixed !== undefined) throw misuse(`setSecureContext() cannot change the option ${fixed[0]}`);
     // Node would go on using a pfx beside a new key and cert.

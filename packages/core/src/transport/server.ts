@@ -83,7 +83,8 @@ export class Server extends EventEmitter<ServerEvents> {
   ) {
     super();
     const { authenticate } = options;
-    if (authenticate !== undefined && typeof authenticate !== 'function') throw misuse('authenticate must be a function');
+    if (authenticate !== undefined && typeof authenticate !== 'function')
+      throw misuse('authenticate must be a function');
     this.setup = serverSetup(options, { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) });
     this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
     this.mode = options.mode;
@@ -146,7 +147,8 @@ export class Server extends EventEmitter<ServerEvents> {
    * It waits at most a second for a slow client, and disconnects one that falls `maxBufferedBytes` behind.
    */
   broadcast(outgoing: Outgoing<'message', false>, filter?: (connection: Connection) => boolean): Promise<number> {
-    if (filter !== undefined && typeof filter !== 'function') throw misuse('broadcast() takes a message, and a function that picks its clients');
+    if (filter !== undefined && typeof filter !== 'function')
+      throw misuse('broadcast() takes a message, and a function that picks its clients');
     if (checkMessage(outgoing).hasStream) throw misuse('A message with a stream cannot be broadcast');
     const clients = [...this.open].filter(
       (client) => client.state === 'open' && (filter === undefined || picks(filter(client))),

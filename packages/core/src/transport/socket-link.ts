@@ -14,7 +14,7 @@ const LINK = Symbol('link');
 type LinkedSocket = Socket & { [LINK]: SocketLink | null };
 
 // Bun and Deno lack it, or throw that they do.
-const markAsUntransferable = process.versions.bun ?? process.versions.deno ? null : workers.markAsUntransferable;
+const markAsUntransferable = (process.versions.bun ?? process.versions.deno) ? null : workers.markAsUntransferable;
 
 // Shared by all sockets, since closures would be a large part of what an idle connection holds.
 function onData(this: LinkedSocket, chunk: Buffer): void {

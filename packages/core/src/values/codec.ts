@@ -44,7 +44,12 @@ export const isBytes = (value: unknown): value is Uint8Array =>
   ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array';
 
 /** @internal `reader` is who will read it, if that is known. `name` begins the path in an error. */
-export function encodeWith<Value>(codec: Encoder<Value>, value: Value, reader: Reader | null, name: string): Uint8Array | Packed {
+export function encodeWith<Value>(
+  codec: Encoder<Value>,
+  value: Value,
+  reader: Reader | null,
+  name: string,
+): Uint8Array | Packed {
   const format = formatOf(codec.encode);
   if (format === 'MessagePack') return pack(value, reader, name);
   let bytes: Uint8Array;

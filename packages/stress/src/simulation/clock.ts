@@ -1,3 +1,7 @@
+import type { SessionClock } from './internals.js';
+
+const MAX_TICKS_AT_ONCE = 1_000_000;
+
 export interface Alarm {
   readonly at: number;
   readonly run: () => void;
@@ -14,6 +18,27 @@ export class Clock {
   /** Whether only the sessions' timers are left. */
   get quiet(): boolean {
     return this.alarms.every((alarm) => alarm.routine);
+  }
+
+  /** This clock as the library sees it. */
+  forLibrary(): SessionClock {
+    let ticks = { at: -1, count: 0 };
+    const atTickEnd: SessionClock['atTickEnd'] = (work, subject) => {
+      if (ticks.at !== this.now) ticks = { at: this.now, count: 0 };
+      if (++ticks.count > MAX_TICKS_AT_ONCE) throw new Error('The library spins: each tick asks for another');
+      process.nextTick(work, subject);
+    };
+    return {
+      now: () => this.now,
+      wallTime: () => this.now,
+      atTickEnd,
+      afterPromises: (work, subject) => queueMicrotask(() => atTickEnd(work, subject)),
+      afterIo: (work, subject) => void this.after(0, () => work(subject)),
+      setAlarm: (sleeper, delay) => {
+        const alarm = this.after(Math.max(Math.ceil(delay), 1), () => sleeper.onAlarm(), true);
+        return { cancel: () => this.cancel(alarm) };
+      },
+    };
   }
 
   after(delay: number, run: () => void, routine = false): Alarm {

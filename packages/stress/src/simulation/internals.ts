@@ -1,10 +1,11 @@
 // All that the simulation knows of the core beyond its public API.
 import './entropy.js';
-import { type Authenticate, Connection, DEFAULT_LIMITS, type Limits } from 'sockety';
-import type { Link } from '../../../core/dist/session/ports.js';
+import { type Authenticate, Connection, createServer, type Limits } from 'sockety';
+import type { Link, Clock as SessionClock } from '../../../core/dist/session/ports.js';
 import type { Session } from '../../../core/dist/session/session.js';
 
-export * from '../../../../protocol-spec/dist/index.js';
+export * from '@sockety/protocol-spec';
+export type { SessionClock };
 
 export interface LinkedConnection extends Connection {
   readonly session: Session;
@@ -17,7 +18,21 @@ export interface Transport extends Link {
 
 export type Side = 'client' | 'server';
 
-const Constructor = Connection as unknown as new (transport: Transport, setup: object) => LinkedConnection;
+interface Setup {
+  readonly clock: SessionClock;
+  readonly turns: object;
+}
+
+const Constructor = Connection as unknown as new (transport: Transport, setup: Setup) => LinkedConnection;
+const setupOf = (maker: object): Setup => Reflect.get(maker, 'setup');
+const DIALLER = 0;
+
+/** Makes the library's one clock tell the time of a simulation, and forgets what its handlers took before. */
+export function installClock(clock: SessionClock): void {
+  const setup = setupOf(createServer());
+  Object.assign(setup.clock, clock);
+  Object.assign(setup.turns, Reflect.construct(setup.turns.constructor, [setup.clock]));
+}
 
 export function createConnection(
   side: Side,
@@ -25,10 +40,10 @@ export function createConnection(
   limits: Partial<Limits>,
   authenticate?: Authenticate,
 ): LinkedConnection {
+  const setup = setupOf(createServer({ ...limits, authenticate }));
+  const owner = { authenticate, onOpen() {}, onEnd() {} };
   return new Constructor(transport, {
-    limits: { ...DEFAULT_LIMITS, ...limits },
-    interceptors: [],
-    credentials: Buffer.alloc(0),
-    owner: side === 'client' ? null : { authenticate, onOpen() {}, onEnd() {} },
-  });
+    ...setup,
+    ...(side === 'client' ? { role: DIALLER, owner: null } : { owner }),
+  } as Setup);
 }

@@ -6,13 +6,13 @@ import type { LinkedConnection, Transport } from './internals.js';
 import type { WirePlan } from './plan.js';
 
 const LINGER = 1000;
-const MAX_FLUSHES_AT_ONCE = 100_000;
 
 /** Sees each buffer that a session writes, and returns what the network carries in its place. */
 export type Filter = (bytes: Buffer) => Buffer;
 
 /** One end of a TCP connection in memory, with a kernel buffer, delays, and reads of any size. */
 export class Socket implements Transport {
+  readonly address = 'a simulated peer';
   other!: Socket;
   closed = false;
   /** Whether the network drops all that this end sends. */
@@ -27,8 +27,6 @@ export class Socket implements Transport {
   private ended = false;
   private endDelivered = false;
   private moving = false;
-  private flushedAt = -1;
-  private flushes = 0;
   private timer: Alarm | null = null;
 
   constructor(
@@ -59,19 +57,6 @@ export class Socket implements Transport {
     this.blocked = this.unsent.length > 0;
     this.move();
     return !this.blocked;
-  }
-
-  defer(afterIo: boolean): void {
-    this.flushes = this.flushedAt === this.clock.now ? this.flushes + 1 : 0;
-    this.flushedAt = this.clock.now;
-    if (this.flushes > MAX_FLUSHES_AT_ONCE) throw new Error('The session spins: each flush asks for another');
-    const flush = (): void => this.connection.session.flush();
-    if (afterIo) this.clock.after(0, flush);
-    else process.nextTick(flush);
-  }
-
-  wakeIn(delay: number): void {
-    this.setTimer(Math.max(Math.ceil(delay), 1), () => this.connection.session.wake());
   }
 
   setPaused(paused: boolean): void {

@@ -1,8 +1,8 @@
-import { type Message, MessageHandler, SocketyError } from 'sockety';
+import { type Message, MessageHandler, SocketyError, Uuid } from 'sockety';
 import { Random } from '../random.js';
 import { Clock } from './clock.js';
 import { Exchange } from './exchange.js';
-import { createConnection, EXTENDED_OPENING, type LinkedConnection, type Side, Uuid } from './internals.js';
+import { createConnection, EXTENDED_OPENING, installClock, type LinkedConnection, type Side } from './internals.js';
 import { Ledger, Outcome, stackOf } from './ledger.js';
 import type { Disruption, Plan } from './plan.js';
 import { type Filter, Socket } from './socket.js';
@@ -44,7 +44,7 @@ export class World {
     const { clock } = this;
     const { baseChannels } = plan;
     const ids = new Random(random.uint32());
-    performance.now = () => clock.now;
+    installClock(clock.forLibrary());
     Uuid.random = () => new Uuid(ids.uint32() | 0, ids.uint32() | 0, ids.uint32() | 0, ids.uint32() | 0);
 
     const socket = (side: Side): Socket =>

@@ -186,7 +186,8 @@ export abstract class ClientCall implements Entry<ClientCall>, InboundOwner, Out
 
   onAbandoned(): void {
     // Of many responses, one may be dropped without giving up the rest.
-    if (this.wanted !== Wanted.All) this.fail(new SocketyError('CANCELLED', 'The response was destroyed by its reader'));
+    if (this.wanted !== Wanted.All)
+      this.fail(new SocketyError('CANCELLED', 'The response was destroyed by its reader'));
   }
 
   onCollected(): void {}

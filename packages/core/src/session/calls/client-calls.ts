@@ -53,7 +53,9 @@ export class ClientCalls {
   /** The limit that a reply may be waiting at, as far as this end can see. */
   get obstacle(): string | null {
     const full = this.owner.openMessages >= MAX_STREAMS;
-    return full ? `a reply, while the peer was at the limit of ${MAX_STREAMS} streams at once: one for each channel` : null;
+    return full
+      ? `a reply, while the peer was at the limit of ${MAX_STREAMS} streams at once: one for each channel`
+      : null;
   }
 
   get anyActive(): boolean {
@@ -72,7 +74,8 @@ export class ClientCalls {
 
   /** Says that a request wants only one reply, if its head has not left yet. */
   markLast(message: OutboundMessage): void {
-    if (message.marks !== null && (message.number < 0 || this.output.addMark(message, Mark.Last))) message.marks |= Mark.Last;
+    if (message.marks !== null && (message.number < 0 || this.output.addMark(message, Mark.Last)))
+      message.marks |= Mark.Last;
   }
 
   list(call: ClientCall, counted: number): void {

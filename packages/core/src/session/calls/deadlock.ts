@@ -13,7 +13,8 @@ const PATIENCE = 2000;
 const newerHalf = <Item>(items: Item[]): Item[] => items.slice(items.length >> 1);
 
 function deadlocked(): SocketyError {
-  const text = 'Nested calls wait for each other: the handlers that made them take all of maxRunningHandlers or maxMemory';
+  const text =
+    'Nested calls wait for each other: the handlers that made them take all of maxRunningHandlers or maxMemory';
   return new SocketyError('LIMIT_EXCEEDED', text, { maybeHandled: false });
 }
 

@@ -163,7 +163,8 @@ export class Inbox implements Backlog, Claim {
     this.weight += weight;
     this.shares.unread.add(weight);
     call.update();
-    if (call.deadline !== null && this.isHopeless(call, this.length / SAFE_SHARE, this.sendQueue.clock.now())) this.refuse(call, tooBusy());
+    if (call.deadline !== null && this.isHopeless(call, this.length / SAFE_SHARE, this.sendQueue.clock.now()))
+      this.refuse(call, tooBusy());
     // Messages that only wait for their turn are soon gone, with their neighbours in the read buffer.
     else if (!this.awaitsTurn || this.pace.interval > 0) message.compact();
     if (this.length === 1) this.resume();

@@ -10,7 +10,12 @@ const FEW = 4;
 const MANY = 64;
 
 /** Whether the peer takes replies so much more slowly than it asks for them that its next call has to wait. */
-export function repliesPileUp(sendQueue: SendQueue, { replies, memory }: Shares, limits: Limits, action: string): boolean {
+export function repliesPileUp(
+  sendQueue: SendQueue,
+  { replies, memory }: Shares,
+  limits: Limits,
+  action: string,
+): boolean {
   if (replies.held <= ASSURED) return false;
   const { output, heldReplies, peer } = sendQueue;
   const short = !replies.fits(0);

@@ -163,7 +163,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (!this.takeReply(true)) written = Written.already(this.expectsReply ? this.error : null);
     else if (this.replies === null) written = this.calls.writeCode(this, code);
     else written = this.queueCode(this.replies, code);
-    if (code >= FastReply.Reject && code <= FastReply.InternalError) this.message?.discardUnread('when its message was refused');
+    if (code >= FastReply.Reject && code <= FastReply.InternalError)
+      this.message?.discardUnread('when its message was refused');
     if (this.holds === 0) this.update();
     return written;
   }
@@ -231,7 +232,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
   /** Keeps it findable for as long as a cancel, a deadline or a close could matter to it. */
   update(): void {
     const { calls, current: state } = this;
-    const kept = state === CallState.Waiting || (state === CallState.Answering && keepsAnswered(calls.peer, this.watched));
+    const kept =
+      state === CallState.Waiting || (state === CallState.Answering && keepsAnswered(calls.peer, this.watched));
     if (this.holds === 0) {
       if (this.message?.openParts === 0) this.message = null;
       calls.setParked(this, kept);

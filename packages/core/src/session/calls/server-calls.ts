@@ -140,7 +140,9 @@ export class ServerCalls {
     if (failure !== null) response.fail(failure);
     else {
       if (response.hasStream || response.weight < response.payloadSize || response.files.length > 0) {
-        response.closeSources(new SocketyError('DISCARDED', 'The caller takes no more replies, so nobody reads this one'));
+        response.closeSources(
+          new SocketyError('DISCARDED', 'The caller takes no more replies, so nobody reads this one'),
+        );
       }
       this.sendQueue.clock.afterIo(succeed, response.written);
     }
@@ -157,11 +159,15 @@ export class ServerCalls {
 
   writeFailure(call: ServerCall, error: SocketyError, code: FastReply): void {
     if (!this.peer.extended) this.writeCode(call, code);
-    else if (call.error === null) this.sendQueue.output.control({ kind: 'failure', id: call.id, reason: sendableReason(error) });
+    else if (call.error === null)
+      this.sendQueue.output.control({ kind: 'failure', id: call.id, reason: sendableReason(error) });
   }
 
   private evict(oldest: ServerCall, limit: number): void {
-    const error = new SocketyError('LIMIT_EXCEEDED', `Over ${limit} requests stay open on this connection with no handler running`);
+    const error = new SocketyError(
+      'LIMIT_EXCEEDED',
+      `Over ${limit} requests stay open on this connection with no handler running`,
+    );
     // A base caller would take a code for one more reply, and may be done with the request anyway.
     if (this.peer.extended) oldest.failWith(error, FastReply.InternalError);
     oldest.cancel(error);

@@ -92,7 +92,9 @@ export class Collector implements PartReader, Claim {
     }
     // A base peer cannot be made to finish one payload first.
     if (unread.held <= this.share.quota.limit) return true;
-    this.part.discard(new SocketyError('LIMIT_EXCEEDED', "A base peer's unfinished payloads exceed its share of maxMemory"));
+    this.part.discard(
+      new SocketyError('LIMIT_EXCEEDED', "A base peer's unfinished payloads exceed its share of maxMemory"),
+    );
     return false;
   }
 

@@ -1,5 +1,5 @@
-import { SocketyError } from '../../errors.js';
 import { type FileEntry, MAX_NAME_SIZE } from '@sockety/protocol-spec';
+import { SocketyError } from '../../errors.js';
 
 // Judged by the rules of POSIX and Windows together, so that a name is safe on whichever the receiver runs.
 const FAULTS: readonly [RegExp, string][] = [

@@ -102,7 +102,9 @@ export class ChannelSender implements Carrier {
   onStop(index: number): void {
     const part = this.parts[index];
     if (part === undefined || part.state === PartState.Ended) return;
-    const error = markReceived(new SocketyError('DISCARDED', `The peer discarded ${partName(index)} before it was sent whole`));
+    const error = markReceived(
+      new SocketyError('DISCARDED', `The peer discarded ${partName(index)} before it was sent whole`),
+    );
     this.scheduler.output.switchTo(this.channel);
     this.scheduler.output.extension({ kind: 'cut', part: index });
     if (index !== Part.Stream) this.discarded ??= error;
@@ -118,7 +120,9 @@ export class ChannelSender implements Carrier {
     else output.abort();
     output.commit();
     if (this.openBodies > 0) this.message.written.settle(error);
-    const open = this.parts.filter((part): part is OutboundPart => part !== undefined && part.state !== PartState.Ended);
+    const open = this.parts.filter(
+      (part): part is OutboundPart => part !== undefined && part.state !== PartState.Ended,
+    );
     for (const part of open) part.state = PartState.Ended;
     // Another implementation ignores Abort, and fails if the channel is used again.
     this.scheduler.remove(this, extended);
@@ -176,9 +180,7 @@ export class ChannelSender implements Carrier {
 
   private returnPiece({ source }: OutboundPart): void {
     if (source?.onWritten === undefined) return;
-    this.scheduler.output.written.listen((error) =>
-      error === null ? source.onWritten?.() : source.close(error),
-    );
+    this.scheduler.output.written.listen((error) => (error === null ? source.onWritten?.() : source.close(error)));
   }
 
   private refill(part: OutboundPart): void {

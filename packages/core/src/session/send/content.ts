@@ -1,6 +1,6 @@
+import type { FileEntry } from '@sockety/protocol-spec';
 import type { SocketyError } from '../../errors.js';
 import type { ItemForm, Packed } from '../../values/index.js';
-import type { FileEntry } from '@sockety/protocol-spec';
 
 /** The next bytes of a part. */
 export interface Piece {

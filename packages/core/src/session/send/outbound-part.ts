@@ -47,4 +47,3 @@ export class OutboundPart {
     return whole ? chunk : chunk.subarray(0, size);
   }
 }
-

@@ -193,7 +193,8 @@ export class SendQueue implements SchedulerOwner {
 
   private startOrWait(message: OutboundMessage): void {
     const { peer } = this;
-    if (message.value !== null && !message.formFor(message.payloadSize <= EARLY_BYTES ? peer.reader : peer.dialect)) return;
+    if (message.value !== null && !message.formFor(message.payloadSize <= EARLY_BYTES ? peer.reader : peer.dialect))
+      return;
     const atOnce = this.fitsAtOnce(message);
     const starts = this.hasChannel(message, atOnce) && (atOnce || !this.isOccupied(useOf(message)));
     // A shaped payload has to follow its head in one packet.
@@ -223,7 +224,8 @@ export class SendQueue implements SchedulerOwner {
     if (!bare && this.refuse(message)) return;
     if (this.scheduler !== null) output.switchTo(this.scheduler.channels.next);
     if (message.value?.shapes) this.announceShapes(message, message.value.shapes);
-    if (message.stream?.takeForm?.(this.peer.takesShapes ? 'shaped' : this.peer.dialect)) message.addMark(Mark.ShapedItems);
+    if (message.stream?.takeForm?.(this.peer.takesShapes ? 'shaped' : this.peer.dialect))
+      message.addMark(Mark.ShapedItems);
     if (!bare || message.deadline !== null) this.annotate(message);
     if (!this.peer.takesMarks) message.marks = null;
     output.head(message);
@@ -254,7 +256,8 @@ export class SendQueue implements SchedulerOwner {
   }
 
   private announceShapes(message: OutboundMessage, { all }: Shapes): void {
-    while (this.shapesAnnounced < all.length) this.output.extension({ kind: 'shape', keys: all[this.shapesAnnounced++] });
+    while (this.shapesAnnounced < all.length)
+      this.output.extension({ kind: 'shape', keys: all[this.shapesAnnounced++] });
     message.addMark(Mark.Shaped);
   }
 
@@ -277,7 +280,8 @@ function refusalOf(message: OutboundMessage, { extended, maxFiles, maxHeadSize }
   const { length } = message.files;
   if (message.annotations?.required && !extended)
     return new SocketyError('UNSUPPORTED', 'The peer speaks only the base protocol, which cannot carry metadata');
-  if (length > maxFiles) return new SocketyError('LIMIT_EXCEEDED', `${length} files exceed the peer's maxFiles, ${maxFiles}`);
+  if (length > maxFiles)
+    return new SocketyError('LIMIT_EXCEEDED', `${length} files exceed the peer's maxFiles, ${maxFiles}`);
   if (headSize(message) > maxHeadSize)
     return new SocketyError('LIMIT_EXCEEDED', `The file names exceed the peer's maxHeadSize, ${maxHeadSize} bytes`);
   return null;

@@ -1,12 +1,13 @@
 // The options of node:net and node:tls that are passed on. This is the one place that says which of them mean TLS.
 import type { SecureContextOptions, TlsOptions } from 'node:tls';
-import { misuse } from '../errors.js';
+import { misuse } from './errors.js';
 
 const words = (text: string): readonly string[] => text.trim().split(/\s+/);
 
 const SOCKET = 'allowHalfOpen blockList highWaterMark keepAlive keepAliveInitialDelay noDelay';
 
-export const TCP_CLIENT_OPTIONS = words(`${SOCKET} host port path protocol socket family hints lookup localAddress localPort
+export const TCP_CLIENT_OPTIONS =
+  words(`${SOCKET} host port path protocol socket family hints lookup localAddress localPort
   autoSelectFamily autoSelectFamilyAttemptTimeout signal typeOfService`);
 export const TCP_SERVER_OPTIONS = words(`${SOCKET} pauseOnConnect`);
 export const LISTEN_OPTIONS = words(`port host path protocol mode backlog exclusive readableAll writableAll ipv6Only
@@ -48,8 +49,10 @@ export function refuseTls<Options extends object>(options: Options, secureForm: 
 /** Node ignores a `ca` that is not PEM, and trusts the public authorities in place of an empty one. */
 export function checkPems({ ca, cert, key }: SecureContextOptions): void {
   for (const [name, given] of Object.entries({ ca, cert, key })) {
-    const isNotPem = (pem: unknown): boolean => (typeof pem === 'string' || Buffer.isBuffer(pem)) && !pem.includes('-----BEGIN');
-    if ([given].flat().some(isNotPem)) throw misuse(`The option ${name} takes the contents of a PEM file, not its path or other bytes`);
+    const isNotPem = (pem: unknown): boolean =>
+      (typeof pem === 'string' || Buffer.isBuffer(pem)) && !pem.includes('-----BEGIN');
+    if ([given].flat().some(isNotPem))
+      throw misuse(`The option ${name} takes the contents of a PEM file, not its path or other bytes`);
   }
 }
 
@@ -57,6 +60,8 @@ export function checkServerTls(options: TlsOptions): void {
   const { cert, pfx, SNICallback, pskCallback, requestCert, rejectUnauthorized, ca } = options;
   if (!(cert ?? pfx ?? SNICallback ?? pskCallback)) throw misuse('createSecureServer() needs a key and a cert');
   checkPems(options);
-  if (requestCert && !ca) throw misuse('requestCert needs ca: without it, any certificate from a public authority would be admitted');
-  if (rejectUnauthorized && !requestCert) throw misuse('On a server, rejectUnauthorized does nothing without requestCert: true');
+  if (requestCert && !ca)
+    throw misuse('requestCert needs ca: without it, any certificate from a public authority would be admitted');
+  if (rejectUnauthorized && !requestCert)
+    throw misuse('On a server, rejectUnauthorized does nothing without requestCert: true');
 }
