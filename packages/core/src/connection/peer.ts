@@ -1,4 +1,4 @@
-import type { PeerCertificate } from 'node:tls';
+import type { PeerCertificate } from '../platform.js';
 
 /** Who is at the other end of a connection. */
 export interface Peer {
