@@ -58,6 +58,9 @@ export const MAX_BODY_SIZE = 2 ** 48 - 1;
 /** The first bytes of a peer that speaks the extension. They are legal base protocol too. */
 export const EXTENDED_OPENING: readonly number[] = [0xe2, 0x00, 0x10, 0x10, 0x00, 0xa0];
 
+/** From version 2 on, a Deadline of this many milliseconds says that the caller waits for ever. */
+export const NO_DEADLINE = 0xffffffff;
+
 /** The longest extension packet, counted from its kind. */
 export const MAX_EXTENSION_SIZE = 64 * 1024;
 

@@ -101,7 +101,7 @@ export function quote(text: string): string {
 
 /** @internal A wrong argument, for a message. */
 export function show(value: unknown): string {
-  if (typeof value === 'string') return quote(value);
+  if (typeof value === 'string') return `'${quote(value).slice(1, -1)}'`;
   if (typeof value === 'function') return 'a function';
   return typeof value === 'object' && value !== null
     ? `an instance of ${value.constructor?.name ?? 'Object'}`

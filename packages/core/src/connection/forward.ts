@@ -151,11 +151,14 @@ class Relay implements CallWatcher {
   }
 }
 
-function optionsFor({ call, inbound }: Message, overrides: MetadataOptions | undefined): SendOptions {
-  // An extended caller cancels when its own time is up, whatever that is. Only a base caller needs our `replyTimeout`.
-  const unlimited = call.expectsReply && inbound.reception.peer.extended ? Number.POSITIVE_INFINITY : undefined;
-  const timeout = call.deadline === null || !call.expectsReply ? unlimited : call.deadline - clock.now();
-  return { metadata: inbound.metadata ?? undefined, ...overrides, timeout };
+function optionsFor(
+  { call, inbound: { metadata } }: Message,
+  overrides: MetadataOptions | undefined,
+): SendOptions | undefined {
+  // A one-way message has left its sender, and is never given up for its time.
+  const timeout = call.deadline === null || !call.expectsReply ? undefined : call.deadline - clock.now();
+  if (metadata === null && timeout === undefined) return overrides;
+  return { metadata: metadata ?? undefined, ...overrides, timeout };
 }
 
 export function forward(message: Message, upstream: Sender, overrides?: MetadataOptions): Promise<void> {

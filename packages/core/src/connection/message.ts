@@ -3,6 +3,7 @@ import { type ErrorCode, isOwnAnswer, misuse, SocketyError, wasReceived } from '
 import { checkOptionNames } from '../option-names.js';
 import { clock, diagnostics, type FileTransfer } from '../platform.js';
 import type { ServerCall } from '../session/calls/server-call.js';
+import { NEVER } from '../session/ports.js';
 import type { InboundMessage } from '../session/receive/inbound-message.js';
 import { brand } from '../support/brand.js';
 import type { Connection } from './connection.js';
@@ -76,7 +77,7 @@ export class Message extends Incoming {
   /** When the caller stops waiting, comparable with `Date.now()`; undefined if it set no timeout. */
   get deadline(): number | undefined {
     const { deadline } = this.call;
-    return deadline === null ? undefined : Math.round(Date.now() + deadline - clock.now());
+    return deadline === null || deadline === NEVER ? undefined : Math.round(Date.now() + deadline - clock.now());
   }
 
   /** Ends the request with a code from 0 to 4095. Codes 1 to 5 refuse the message, and discard its unread parts. */

@@ -4,6 +4,7 @@ import {
   type FrameSink,
   type Head,
   type Metadata,
+  NO_DEADLINE,
   Noise,
   type PacketOf,
   ProtocolError,
@@ -17,6 +18,7 @@ import { ServerCall } from './calls/server-call.js';
 import type { ServerCalls } from './calls/server-calls.js';
 import { CallState, isOpen } from './calls/state.js';
 import type { Pinger } from './pinger.js';
+import { NEVER } from './ports.js';
 import { fromReason } from './reasons.js';
 import { firstFileNameFault } from './receive/file-name.js';
 import { InboundMessage } from './receive/inbound-message.js';
@@ -100,7 +102,7 @@ export class FrameRouter implements FrameSink<InboundMessage> {
 
   deadline(remaining: number): void {
     if (this.nextTimeout >= 0) this.noise(Noise.Idle);
-    this.nextTimeout = remaining;
+    this.nextTimeout = remaining === NO_DEADLINE ? NEVER : remaining;
   }
 
   control(packet: ControlPacket): void {

@@ -38,7 +38,7 @@ function likelyCause(
   if (UNKNOWN_AUTHORITY.test(cause?.code ?? '')) return 'To trust its authority, give that certificate as ca';
   const reset = RESETS.includes(cause?.code);
   if (dialled === 'connect' && reset)
-    return 'The server said nothing: it may be out of file descriptors, or it may need secureConnect()';
+    return 'The server said nothing: it may be out of file descriptors, or use TLS and so need secureConnect()';
   if (dialled === 'secureConnect' && (reset || CLIENT_CERTIFICATE.test(cause?.code ?? ''))) {
     return 'The server may require a client certificate or have refused this one, or it may be out of file descriptors, or not speak TLS';
   }

@@ -103,7 +103,8 @@ describe.each([
     const pairs = wire.repeat(1000, () => wire.join(wire.head({ stream: true }), wire.ABORT));
     peer.send(pairs);
     await until(() => connection.stats.bytesReceived > pairs.length);
-    expect(connection.stats.runningHandlers).toBe(5);
+    // One that is aborted while it waits for its turn never starts.
+    expect(connection.stats.runningHandlers).toBeOneOf([1, 2, 3, 4, 5]);
   });
 });
 

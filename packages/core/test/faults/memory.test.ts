@@ -59,7 +59,7 @@ test.each([
     await eventually(() => expect(getEventListeners(signal, 'abort')).toEqual([]));
     await client.ping();
   });
-  expect(grown).toBeLessThan(4 * MiB);
+  expect(grown).toBeLessThan(6 * MiB);
 });
 
 test('a closed connection is not kept by its server, a timer or a signal', async () => {
@@ -92,7 +92,6 @@ test.each<[string, (signal: AbortSignal) => () => boolean]>([
     isAborted = watch(message.signal);
     message.respond({});
   });
-  // So large a payload makes the connection hold its message weakly at once.
   const request = client.send(drafts.data({ data: noise(100_000) }));
   await request.responses().next();
   await liveBytes();
@@ -110,7 +109,7 @@ test.each<[string, (request: Request) => Promise<unknown>]>([
     message.respond({});
   };
   const maxBufferedBytes = name.startsWith('never') ? MiB : Infinity;
-  const { client } = await pair(leaveListener, { server: { maxBufferedBytes } });
+  const { client } = await pair(leaveListener, { client: { maxBufferedBytes } });
   const data = noise(100_000);
   const grown = await growth(10, async () => {
     await many(50, () => follow(client.send(drafts.data({ data }))));

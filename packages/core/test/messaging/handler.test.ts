@@ -115,7 +115,7 @@ test('the first action that matches wins, and names of Object.prototype match no
   expect(await Promise.all(actions.map(ask))).toEqual([10, 11, 2, 2]);
 });
 
-test('a returned number is not sent after a reply, and one above 4095 is an error', async () => {
+test('a returned number ends a request that has had a response, and one above 4095 is an error', async () => {
   const handler = new MessageHandler()
     .action('huge', () => 4096)
     .action('test', (message) => {
@@ -126,7 +126,7 @@ test('a returned number is not sent after a reply, and one above 4095 is an erro
   const { client, ask, errors } = await start(handler);
   const replies = [];
   for await (const reply of client.send(drafts.empty()).responses()) replies.push(reply);
-  expect([replies.slice(1), await ask('huge')]).toEqual([[8], FastReply.InternalError]);
+  expect([replies.slice(1), await ask('huge')]).toEqual([[7], FastReply.InternalError]);
   expect(errors).toMatchObject([{ code: 'MISUSE' }]);
 });
 

@@ -98,7 +98,7 @@ test('a reply arrives though only its promise is held', async () => {
   expect(await reply).toBe(7);
 });
 
-test.each(['at once', 'late', 'after response()'])(
+test.each(['at once', 'late', 'before response()'])(
   'responses() gives every reply in order, up to a fast reply: asked %s',
   async (when) => {
     const sizes = [1, 2 * MiB, 0, 100_000, 3];
@@ -108,7 +108,7 @@ test.each(['at once', 'late', 'after response()'])(
     });
     const request = client.send(drafts.empty());
     if (when === 'late') await setTimeout(50);
-    if (when === 'after response()') await request.response();
+    if (when === 'before response()') await (request.responses() && request.response());
     const seen = [];
     for await (const reply of request.responses()) {
       seen.push(typeof reply === 'number' ? reply : (await reply.dataBuffer()).length);

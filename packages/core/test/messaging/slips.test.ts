@@ -35,7 +35,7 @@ describe('a guard fails closed', () => {
   });
 
   test('and lets a message by with true', async () => {
-    const { client } = await pair(new MessageHandler().use(() => true).rpc('a', () => 1));
+    const { client } = await pair(new MessageHandler().guard(() => true).rpc('a', () => 1));
     expect(await client.call('a')).toBe(1);
   });
 });

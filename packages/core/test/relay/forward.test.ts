@@ -126,11 +126,11 @@ test('a failed upstream gives the caller an error that says whether it may have 
   await expect(client.call('later')).rejects.toMatchObject({ code: 'UNAVAILABLE', maybeHandled: false });
 });
 
-test('answered requests whose caller never says that it is done are bounded', async () => {
+test('answered requests that their caller never asks about are let go', async () => {
   const service = await pair((message) => void message.respond({}));
-  const { client } = await pair((message) => message.forward(service.client), { server: { maxRunningHandlers: 10 } });
+  const { client } = await pair((message) => message.forward(service.client), { client: { unreadTimeout: 50 } });
   const unasked = Array.from({ length: 100 }, () => client.send(Draft.for('unasked')()));
   await client.call('last');
-  await vi.waitFor(() => expect(service.client.pendingRequests).toBeLessThanOrEqual(10), 10_000);
+  await vi.waitFor(() => expect(service.client.pendingRequests).toBe(0), 10_000);
   expect(await unasked[0].response()).toMatchObject({ dataSize: 0 });
 });

@@ -1,7 +1,6 @@
 import { Mark, type Uuid } from '@sockety/protocol-spec';
 import { SocketyError, unhandled } from '../../errors.js';
 import type { AbortWatcher } from '../../support/abort-watch.js';
-import { NEVER } from '../ports.js';
 import type { InboundMessage, InboundOwner } from '../receive/inbound-message.js';
 import type { Content, Source } from '../send/content.js';
 import { OutboundMessage, type OutboundOwner } from '../send/outbound-message.js';
@@ -95,7 +94,7 @@ export abstract class ClientCall implements Entry<ClientCall>, InboundOwner, Out
     if (this.expectsReply) message.marks = calls.marks | (this.wanted === Wanted.First ? Mark.Last : 0);
     if (terms !== null) {
       message.annotations = terms.annotations;
-      if (terms.limit !== null && terms.limit.at !== NEVER) message.deadline = terms.limit.at;
+      message.deadline = terms.limit?.at ?? null;
     }
     this.owesRelease = this.expectsReply;
     this.message = message;

@@ -14,6 +14,8 @@ import { timeoutError } from './timeout-error.js';
 
 const MAX_STREAMS = new Channels(MAX_CHANNELS).limitFor(Use.MessageWithStream);
 
+const MAX_UNCLAIMED = 4096;
+
 export interface ClientCallsOwner extends Wakeable {
   readonly address: string;
   /** Whether a handler is running for the peer. */
@@ -133,21 +135,24 @@ export class ClientCalls {
     if (changed & Counted.Unclaimed) this.setUnclaimed(call, (counted & Counted.Unclaimed) !== 0);
   }
 
-  /** A request that nobody asks about keeps its first reply, and takes later ones only within these bounds. */
+  /** A request that nobody asks about keeps its first reply. It stays open, at both ends, only within these bounds. */
   private setUnclaimed(call: ClientCall, isUnclaimed: boolean): void {
     const { unreadTimeout, maxBufferedBytes } = this.limits;
     this.unclaimed ??= new Map();
-    this.unclaimedWeight += (isUnclaimed ? 1 : -1) * weighUnread(call.first as Reply);
+    this.unclaimedWeight +=
+      (isUnclaimed ? 1 : -1) * (weighUnread(call.first as Reply) + (call.message?.payloadSize ?? 0));
     if (!isUnclaimed) {
       this.unclaimed.delete(call);
       return;
     }
     this.unclaimed.set(call, this.clock.now() + unreadTimeout);
     this.owner.onWorkDone();
-    if (this.unclaimedWeight <= maxBufferedBytes) return;
+    const { unclaimed } = this;
+    const fullness = (): number => Math.max(this.unclaimedWeight / maxBufferedBytes, unclaimed.size / MAX_UNCLAIMED);
+    if (fullness() <= 1) return;
     // Down to half, since each walk over a Map begins by passing the entries that were deleted.
     for (const oldest of this.unclaimed.keys()) {
-      if (oldest === call || 2 * this.unclaimedWeight <= maxBufferedBytes) break;
+      if (oldest === call || fullness() <= 0.5) break;
       oldest.want(Wanted.First);
     }
   }

@@ -20,5 +20,5 @@ export const keepsAnswered = (peer: PeerTerms, watched: boolean): boolean => wat
 export const maxParked = (peer: PeerTerms, limits: Limits): number =>
   peer.takesMarks ? MAX_PARKED : Math.min(limits.maxRunningHandlers, MAX_PARKED);
 
-/** An older caller cannot be told that its unread responses hold up its other calls, so they do only if memory is short. */
-export const waitsForReader = (peer: PeerTerms, socketBlocked: boolean): boolean => peer.takesMarks || socketBlocked;
+/** An older caller cannot be told that its unread responses hold up its other calls, so they do only in a jam or if memory is short. */
+export const waitsForReader = (peer: PeerTerms, jammed: boolean): boolean => peer.takesMarks || jammed;

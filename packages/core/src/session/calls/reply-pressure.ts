@@ -19,7 +19,11 @@ export function repliesPileUp(
   if (replies.held <= ASSURED) return false;
   const { output, heldReplies, peer } = sendQueue;
   const short = !replies.fits(0);
-  if (!short && (replies.held <= limits.maxBufferedBytes || !waitsForReader(peer, output.blocked))) return false;
+  if (
+    !short &&
+    (replies.held <= limits.maxBufferedBytes || !waitsForReader(peer, output.blocked || sendQueue.repliesWait))
+  )
+    return false;
   const most = short ? 0 : memory.expectedReply(action) > 0 ? FEW : MANY;
   if (heldReplies > most) sendQueue.scheduler?.announceBlocked();
   return heldReplies > most || (output.blocked && output.backlog > (short ? ASSURED : limits.maxBufferedBytes));

@@ -1,5 +1,5 @@
-import { FastReply, Mark, Uuid } from '@sockety/protocol-spec';
-import type { SocketyError } from '../../errors.js';
+import { EARLY_BYTES, FastReply, Mark, Uuid } from '@sockety/protocol-spec';
+import { type ErrorCode, SocketyError } from '../../errors.js';
 import { Latch } from '../../support/latch.js';
 import type { Place } from '../../support/queue.js';
 import { RECORD_WEIGHT } from '../load/memory.js';
@@ -34,6 +34,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
   /** What it counts as among its connection's inputs, in bytes. */
   weight = 0;
   private readonly marks: number;
+  /** Its listeners may keep its payload for as long as it is open. */
+  private readonly inputSize: number;
   private current: CallState;
   private signals: CallSignals | null = null;
   private replies: ReplyQueue | null = null;
@@ -51,6 +53,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     this.action = head.action;
     this.expectsReply = head.expectsReply;
     this.marks = head.marks ?? 0;
+    this.inputSize = Math.min(head.payloadSize, EARLY_BYTES);
     this.current = head.expectsReply ? CallState.Waiting : CallState.Released;
   }
 
@@ -222,7 +225,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (response.error !== null && response.number < 0 && this.current !== CallState.Failed) {
       // The caller saw nothing of it, and must not be left waiting.
       this.advance(CallEvent.LastReply);
-      this.calls.writeFailure(this, response.error, FastReply.InternalError);
+      const { code, message } = response.error;
+      this.calls.writeFailure(this, new SocketyError(code as ErrorCode, message), FastReply.InternalError);
     }
     this.replies ??= new ReplyQueue(this.calls.sendQueue);
     this.replies.track(response);
@@ -237,7 +241,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (this.holds === 0) {
       if (this.message?.openParts === 0) this.message = null;
       calls.setParked(this, kept);
-      calls.setWeight(this, kept && calls.closedBy === null ? RECORD_WEIGHT : 0);
+      calls.setWeight(this, kept && calls.closedBy === null ? RECORD_WEIGHT + (this.watched ? this.inputSize : 0) : 0);
     }
     calls.setListed(this, this.current !== CallState.Failed && (kept || this.holds > 0 || this.sending));
   }

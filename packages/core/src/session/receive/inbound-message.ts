@@ -148,8 +148,8 @@ export class InboundMessage implements PartOwner {
     else if (part.arriving) part.fail(new SocketyError('ABORTED', 'The peer cut a part short'));
   }
 
-  onPartAbandoned(): void {
-    if (this.parts?.findLast((part) => part?.arriving) === undefined) this.owner?.onAbandoned();
+  onPartAbandoned(abandoned: InboundPart): void {
+    if (this.parts?.findLast((part) => part !== abandoned && part?.arriving) === undefined) this.owner?.onAbandoned();
   }
 
   /** No more of it will come. */

@@ -30,8 +30,8 @@ export interface PartOwner {
   readonly number: number;
   /** Its user has read from it. */
   touch(): void;
-  /** Its user has given up a part that was still arriving. */
-  onPartAbandoned(): void;
+  /** Its user is giving up a part that is still arriving. */
+  onPartAbandoned(part: InboundPart): void;
 }
 
 const enum State {
@@ -157,9 +157,9 @@ export class InboundPart implements ReadablePart {
 
   /** Its reader has given it up. */
   abandon(error: SocketyError): void {
-    const { arriving } = this;
+    // First, so that a Cancel reaches the peer before the Stop that would let it forget the request.
+    if (this.arriving) this.message.onPartAbandoned(this);
     this.discard(error);
-    if (arriving) this.message.onPartAbandoned();
   }
 
   /** Stops counting the bytes below `offset` against the budget. */

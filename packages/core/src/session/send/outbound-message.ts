@@ -44,7 +44,7 @@ export class OutboundMessage implements Head {
   /** The source of the stream, if there is one. Set before the message is sent. */
   stream: Source | null = null;
   annotations: Annotations | null = null;
-  /** When its call runs out of time, by the clock's `now()`; null if never. */
+  /** When its call runs out of time, by the clock's `now()`; null if it set no timeout. */
   deadline: number | null = null;
   owner: OutboundOwner | null = null;
   /** The bytes that another process keeps in memory for it. */

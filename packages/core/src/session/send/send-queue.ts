@@ -4,6 +4,7 @@ import {
   headSize,
   Mark,
   MESSAGE_BUDGET,
+  NO_DEADLINE,
   Part,
   SMALL_PAYLOAD,
   SMALL_RESERVE,
@@ -14,7 +15,7 @@ import { HEALTH_ACTION } from '../health.js';
 import { RECORD_WEIGHT } from '../load/memory.js';
 import type { Share } from '../load/quota.js';
 import type { PeerTerms } from '../peer-terms.js';
-import type { Clock } from '../ports.js';
+import { type Clock, NEVER } from '../ports.js';
 import { Use } from './channels.js';
 import type { Source } from './content.js';
 import { Line } from './line.js';
@@ -26,7 +27,6 @@ import { Scheduler, type SchedulerOwner } from './scheduler.js';
 const MAX_BACKLOG = 1024 * 1024;
 /** With this much, messages are held, so that requests alone never make the inbox wait for the socket. */
 const MAX_MESSAGE_BACKLOG = 4 * MAX_BACKLOG;
-const MAX_DEADLINE = 0xffffffff;
 /** The part of the message budget that only health checks may use. */
 const HEALTH_RESERVE = 16;
 
@@ -84,6 +84,11 @@ export class SendQueue implements SchedulerOwner {
   /** The line of the messages that the peer cannot take yet, if there are any. */
   get held(): Line | null {
     return this.isOccupied(HELD) ? this.line(HELD) : null;
+  }
+
+  /** Whether a response has to wait for a channel. */
+  get repliesWait(): boolean {
+    return this.isOccupied(Use.Response);
   }
 
   open(): void {
@@ -171,7 +176,12 @@ export class SendQueue implements SchedulerOwner {
 
   /** Whether the peer can take this message now. A small one waits for the budget, and so keeps its place. */
   private takes(message: OutboundMessage): boolean {
-    if (this.suspended || this.messageBudget <= HEALTH_RESERVE || this.output.size >= MAX_MESSAGE_BACKLOG) return false;
+    if (
+      this.suspended ||
+      this.messageBudget <= (this.peer.takesMarks ? HEALTH_RESERVE : 0) ||
+      this.output.size >= MAX_MESSAGE_BACKLOG
+    )
+      return false;
     const size = message.payloadSize;
     return size <= this.byteBudget || size === 0 || size > SMALL_PAYLOAD || !this.peer.takesMarks || !isPlain(message);
   }
@@ -265,7 +275,10 @@ export class SendQueue implements SchedulerOwner {
     const { output } = this;
     if (!this.peer.extended) return;
     if (annotations !== null) output.extension({ kind: 'metadata', metadata: annotations.all });
-    if (deadline !== null) output.deadline(Math.min(Math.max(Math.ceil(deadline - this.clock.now()), 0), MAX_DEADLINE));
+    if (deadline === null) return;
+    if (deadline !== NEVER)
+      output.deadline(Math.min(Math.max(Math.ceil(deadline - this.clock.now()), 0), NO_DEADLINE - 1));
+    else if (this.peer.takesMarks) output.deadline(NO_DEADLINE);
   }
 
   private refuse(message: OutboundMessage): boolean {
