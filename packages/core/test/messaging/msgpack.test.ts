@@ -113,7 +113,7 @@ test('the bytes of a payload whose keys were left out are plain MessagePack to t
   void client.pass(drafts.value({ data: page(3) }));
   const message = await next();
   const bytes = await message.dataBuffer();
-  expect([unpack(bytes), message.dataSize, await readAll(message.data)]).toEqual([page(3), bytes.length, bytes]);
+  expect([unpack(Buffer.from(bytes)), message.dataSize, await readAll(message.data)]).toEqual([page(3), bytes.length, bytes]);
 });
 
 test("one peer's keys are never sent to another", async () => {
