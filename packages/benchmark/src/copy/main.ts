@@ -1,149 +1,135 @@
-// Times `sockety send` to `sockety receive`, from disk to disk, against a bare pipe between the same files.
-import { spawn } from 'node:child_process';
-import { createHash, randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { createReadStream, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { open, readdir, statfs } from 'node:fs/promises';
+// Times `sockety send` to `sockety receive`, from disk to disk, beside `rsync -a` to an rsync daemon.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { statfs } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeMachine } from '../machine.js';
 import { messageOf } from '../processes/link.js';
-import { align, count, formatMachine, formatNumber } from '../report/format.js';
-import { KiB, MiB } from '../workload.js';
+import { align, count, formatMachine, formatNumber, NONE } from '../report/format.js';
+import { MiB } from '../workload.js';
+import { type Copier, hasRsync, rsync, sockety } from './copiers.js';
+import { copy, type Result, resume, type Source } from './jobs.js';
+import { checksum, makeLarge, makeSmall } from './trees.js';
 
-const SOCKETY = join(dirname(require.resolve('sockety')), 'cli/main.js');
-const BARE_PIPE = join(__dirname, 'bare-pipe.js');
-const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error("KiB",process.resourceUsage().maxRSS))';
-const SMALL_FILE_SIZE = KiB;
-const FILES_IN_FOLDER = 100;
+const MAX_MEMORY = 150;
+const MAX_SHARE = 0.15;
 
-interface Copier {
-  name: string;
-  source: string;
-  receive(out: string): string[];
-  send(address: string): string[];
+interface Figures {
+  /** Our time over rsync's; NaN without rsync. */
+  readonly ratio: number;
+  readonly memory: number;
+  readonly share: number;
 }
 
-interface Timing {
-  seconds: number;
-  /** Peak resident sizes, in MiB. */
-  memory: [sender: number, receiver: number];
+interface Row {
+  readonly name: string;
+  readonly target: string;
+  /** Null if it cannot be told without rsync. */
+  holds(figures: Figures): boolean | null;
 }
 
-function start(args: string[]): { address: Promise<string>; peakMemory: Promise<number> } {
-  const child = spawn(process.execPath, ['--import', REPORT_MEMORY, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
-  const kill = (): boolean => child.kill('SIGKILL');
-  process.prependListener('exit', kill);
-  let said = '';
-  const address = new Promise<string>((resolve) => {
-    child.stderr.on('data', (chunk: Buffer) => {
-      said += chunk;
-      const found = /Listening on (\S+)\n/.exec(said);
-      if (found) resolve(found[1]);
-    });
-  });
-  const peakMemory = once(child, 'close').then(([code]) => {
-    process.off('exit', kill);
-    if (code !== 0) throw new Error(`${args.join(' ')} failed: ${said}`);
-    return Number(/KiB (\d+)/.exec(said)?.[1]) / KiB;
-  });
-  return { address, peakMemory };
+/** One run gives a result for each row. */
+interface Job {
+  readonly rows: readonly Row[];
+  run(copier: Copier, out: string, measured: boolean): Promise<Result[]>;
 }
 
-/** From the start of the sender's process to its end. */
-async function time({ receive, send }: Copier, out: string): Promise<Timing> {
-  const receiver = start(receive(out));
-  const address = await Promise.race([receiver.address, receiver.peakMemory.then(String)]);
-  const began = performance.now();
-  const senderMemory = await start(send(address)).peakMemory;
-  return { seconds: (performance.now() - began) / 1000, memory: [senderMemory, await receiver.peakMemory] };
+const within = (times: number, ratio: number): boolean | null => (Number.isNaN(ratio) ? null : ratio <= times);
+
+function smallFiles(source: Source, files: number): Job {
+  return {
+    run: (copier, out, measured) => copy(copier, source, out, 2, measured),
+    rows: [
+      { name: `${count(files, 'file')} of 1 KiB`, target: '1× rsync', holds: ({ ratio }) => within(1, ratio) },
+      { name: 'The same again, unchanged', target: '2.5× rsync', holds: ({ ratio }) => within(2.5, ratio) },
+    ],
+  };
 }
 
-async function checksum(path: string): Promise<string> {
-  const hash = createHash('sha1');
-  if (statSync(path).isDirectory()) {
-    for (const name of (await readdir(path)).sort()) hash.update(name + (await checksum(join(path, name))));
-  } else for await (const chunk of createReadStream(path, { highWaterMark: MiB })) hash.update(chunk);
-  return hash.digest('hex');
+function largeFile(source: Source, mebibytes: number): Job[] {
+  const whole: Row = {
+    name: `One file of ${formatNumber(mebibytes)} MiB`,
+    target: `1× rsync, ${MAX_MEMORY} MiB`,
+    holds: ({ ratio, memory }) => memory < MAX_MEMORY && within(1, ratio),
+  };
+  const rest: Row = {
+    name: 'The same, after a cut at 90%',
+    target: `${100 * MAX_SHARE}% of the bytes`,
+    holds: ({ share }) => share < MAX_SHARE,
+  };
+  return [
+    { rows: [whole], run: (copier, out, measured) => copy(copier, source, out, 1, measured) },
+    { rows: [rest], run: (copier, out) => resume(copier, source, out) },
+  ];
 }
 
-async function makeSources(large: string, mebibytes: number, small: string, files: number): Promise<void> {
-  const handle = await open(large, 'w');
-  for (let i = 0; i < mebibytes; i++) await handle.writeFile(randomBytes(MiB));
-  // Or else the first round would share the disk with writing its own source.
-  await handle.sync();
-  await handle.close();
-  for (let i = 0; i < files; i++) {
-    const folder = join(small, String(Math.floor(i / FILES_IN_FOLDER)));
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, `${i}.bin`), randomBytes(SMALL_FILE_SIZE));
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+const peak = (values: (number | undefined)[]): number => Math.max(...values.filter((value) => value !== undefined));
+
+/** `ours` begins with the run that measured memory, whose time does not count. */
+function cellsOf(row: Row, ours: Result[], theirs: Result[]): string[] {
+  const [ourTime, theirTime] = [ours.slice(1), theirs].map((results) => median(results.map(({ seconds }) => seconds)));
+  const memories = [peak(ours.map((result) => result.senderMemory)), peak(ours.map((result) => result.receiverMemory))];
+  const share = peak(ours.map((result) => result.share));
+  const holds = row.holds({ ratio: ourTime / theirTime, memory: Math.max(...memories), share });
+  return [
+    row.name,
+    ...[theirTime, ourTime, ourTime / theirTime, ...memories].map(formatNumber),
+    Number.isFinite(share) ? `${formatNumber(100 * share)}%` : NONE,
+    row.target,
+    holds === null ? NONE : holds ? 'met' : 'missed',
+  ];
+}
+
+async function measure(job: Job, copiers: Copier[], rounds: number, folder: string): Promise<string[][]> {
+  const runs = new Map(copiers.map((copier) => [copier, [] as Result[][]]));
+  const run = async (copier: Copier, measured: boolean): Promise<void> => {
+    const out = join(folder, 'out');
+    runs.get(copier)?.push(await job.run(copier, out, measured));
+    rmSync(out, { recursive: true });
+  };
+  await run(sockety, true);
+  for (let round = 0; round < rounds; round++) {
+    // Each goes first in turn, since one run leaves the disk with work for the next.
+    for (const copier of round % 2 === 0 ? [...copiers].reverse() : copiers) await run(copier, false);
   }
-}
-
-function copiers(large: string, small: string): Copier[] {
-  const sockety = (name: string, source: string): Copier => ({
-    name,
-    source,
-    receive: (out) => [SOCKETY, 'receive', ':0', '--out', out, '--once'],
-    send: (address) => [SOCKETY, 'send', address, source],
-  });
-  const pipe = (buffer: number): Copier => ({
-    name: `net pipe, ${buffer / KiB} KiB buffers`,
-    source: large,
-    receive: (out) => [BARE_PIPE, 'receive', join(out, 'source'), String(buffer)],
-    send: (address) => [BARE_PIPE, 'send', address, large, String(buffer)],
-  });
-  return [pipe(64 * KiB), pipe(MiB), sockety('sockety, one file', large), sockety('sockety, small files', small)];
+  const resultsOf = (copier: Copier, i: number): Result[] => runs.get(copier)?.map((results) => results[i]) ?? [];
+  return job.rows.map((row, i) => cellsOf(row, resultsOf(sockety, i), resultsOf(rsync, i)));
 }
 
 async function main(): Promise<void> {
   const option = (value: string) => ({ type: 'string', default: value }) as const;
   const { values } = parseArgs({ options: { mib: option('2048'), files: option('10000'), rounds: option('3') } });
   const [mebibytes, files, rounds] = [values.mib, values.files, values.rounds].map((text) => {
-    if (/^[1-9]\d*$/.test(text)) return Number(text);
-    throw new Error(`--mib, --files and --rounds take a whole number from 1, not "${text}"`);
+    if (/^\d+$/.test(text) && Number(values.rounds) > 0) return Number(text);
+    throw new Error('--mib and --files take a whole number, where 0 leaves their jobs out, and --rounds one from 1');
   });
   const folder = mkdtempSync(join(tmpdir(), 'sockety-copy-'));
   process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   const { bavail, bsize } = await statfs(folder);
-  const needed = 2 * (mebibytes * MiB + files * bsize);
+  // rsync resumes into a second copy.
+  const needed = 3 * mebibytes * MiB + 2 * files * bsize;
   if (bavail * bsize < needed) throw new Error(`${tmpdir()} needs ${Math.ceil(needed / MiB)} MiB free: set TMPDIR`);
 
-  const [large, small, out] = ['large/source', 'small/source', 'out'].map((path) => join(folder, path));
-  mkdirSync(dirname(large));
-  await makeSources(large, mebibytes, small, files);
-  const expected = { [large]: await checksum(large), [small]: await checksum(small) };
-  const rows = copiers(large, small).map((copier) => ({ copier, timings: [] as Timing[] }));
-  for (let round = 0; round < rounds; round++) {
-    for (const { copier, timings } of rows) {
-      mkdirSync(out);
-      timings.push(await time(copier, out));
-      if ((await checksum(join(out, 'source'))) !== expected[copier.source])
-        throw new Error(`${copier.name}: bad copy`);
-      rmSync(out, { recursive: true });
-    }
-  }
-
-  const medians = rows.map(({ timings }) => timings.map(({ seconds }) => seconds).sort((a, b) => a - b)[rounds >> 1]);
-  const fastestPipe = Math.min(medians[0], medians[1]);
-  const lines = rows.map(({ copier, timings }, i) => [
-    copier.name,
-    formatNumber(medians[i]),
-    ...(copier.source === large
-      ? [
-          `${formatNumber((mebibytes * MiB) / 1e6 / medians[i])} MB/s`,
-          `${Math.round((100 * fastestPipe) / medians[i])}%`,
-        ]
-      : [`${formatNumber(files / medians[i])} files/s`, '-']),
-    ...[0, 1].map((end) => formatNumber(Math.max(...timings.map(({ memory }) => memory[end])))),
-  ]);
-  const heading = ['', 'seconds', 'rate', 'of faster pipe', 'sender MiB', 'receiver MiB'];
   console.log(formatMachine(describeMachine()));
-  console.log(
-    `One file of ${mebibytes} MiB; ${count(files, 'file')} of 1 KiB; the median of ${count(rounds, 'round')}`,
-  );
-  for (const cells of align([heading, ...lines], (column) => column === 0)) console.log(cells.join('  '));
+  console.log(`The median of ${count(rounds, 'round')}, from the start of the sender's process to its end`);
+  const copiers = hasRsync() ? [sockety, rsync] : [sockety];
+  if (copiers.length === 1) console.log('rsync is not installed, so it is skipped');
+
+  const lines = [['', 'rsync s', 'sockety s', 'ratio', 'sender MiB', 'receiver MiB', 'carried', 'target', '']];
+  const [small, large] = [join(folder, 'small'), join(folder, 'large')];
+  if (files > 0) {
+    makeSmall(small, files);
+    const job = smallFiles({ path: small, checksum: await checksum(small) }, files);
+    lines.push(...(await measure(job, copiers, rounds, folder)));
+  }
+  if (mebibytes > 0) {
+    await makeLarge(large, mebibytes);
+    for (const job of largeFile({ path: large, checksum: await checksum(large) }, mebibytes))
+      lines.push(...(await measure(job, copiers, rounds, folder)));
+  }
+  for (const cells of align(lines, (column) => column === 0 || column > 6)) console.log(cells.join('  ').trimEnd());
 }
 
 for (const signal of ['SIGINT', 'SIGTERM'] as const)

@@ -28,7 +28,7 @@ export function parseCodec(name = 'msgpack'): Codec {
   throw new UsageError(`--codec is msgpack or json, not "${name}"`);
 }
 
-const timedOut = (timeout: number): SocketyError =>
+export const timedOut = (timeout: number): SocketyError =>
   new SocketyError('TIMEOUT', `The --timeout of ${timeout} ms ran out`);
 
 /** Fails the connection, and all that it carries, once `timeout` has passed. */
@@ -39,15 +39,20 @@ export function limitTime(connection: Connection, timeout: number | undefined): 
   connection.once('close', () => clearTimeout(timer));
 }
 
+export function dial({ address, pems, token, timeout }: Endpoint): Connection {
+  const open = address.protocol === 'tls' ? secureConnect : connect;
+  return open({ ...address, ...pems, credentials: token, handshakeTimeout: timeout });
+}
+
 /** Connects, does the work, and disconnects. */
 export async function withConnection(
-  { address, pems, token, timeout }: Endpoint,
+  endpoint: Endpoint,
   stop: AbortSignal,
   work: (connection: Connection, options: SendOptions) => Promise<void>,
 ): Promise<void> {
   const began = performance.now();
-  const dial = address.protocol === 'tls' ? secureConnect : connect;
-  const connection = dial({ ...address, ...pems, credentials: token, handshakeTimeout: timeout });
+  const { timeout } = endpoint;
+  const connection = dial(endpoint);
   limitTime(connection, timeout);
   void stopped(stop).then(() => connection.destroy());
   try {

@@ -3,26 +3,28 @@ import { constants } from 'node:os';
 import { toJson } from '../http/json.js';
 import { RemoteError } from '../index.js';
 import type { Command } from './command.js';
-import { call } from './commands/call.js';
-import { decode } from './commands/decode.js';
-import { describe } from './commands/describe.js';
-import { gateway } from './commands/gateway.js';
-import { ping } from './commands/ping.js';
-import { receive } from './commands/receive.js';
-import { send } from './commands/send.js';
 import { exitCodeOf, messageOf, UsageError } from './failure.js';
 import { note, print, showStatus } from './terminal.js';
 
-const COMMANDS: ReadonlyMap<string, Command> = new Map(
-  Object.entries({ call, send, receive, ping, describe, decode, gateway }),
+/** Each is loaded only when it is named, since start-up is much of the time of a short command. */
+const COMMANDS: ReadonlyMap<string, () => Command> = new Map(
+  Object.entries({
+    call: () => (require('./commands/call.js') as typeof import('./commands/call.js')).call,
+    send: () => (require('./commands/send.js') as typeof import('./commands/send.js')).send,
+    receive: () => (require('./commands/receive.js') as typeof import('./commands/receive.js')).receive,
+    ping: () => (require('./commands/ping.js') as typeof import('./commands/ping.js')).ping,
+    describe: () => (require('./commands/describe.js') as typeof import('./commands/describe.js')).describe,
+    decode: () => (require('./commands/decode.js') as typeof import('./commands/decode.js')).decode,
+    gateway: () => (require('./commands/gateway.js') as typeof import('./commands/gateway.js')).gateway,
+  }),
 );
 
 /** How long a command may take to clean up after a signal. A little more than a graceful close can. */
 const GRACE = 12_000;
 
-const HELP = `Usage: sockety <command> [arguments] [options]
+const help = (): string => `Usage: sockety <command> [arguments] [options]
 
-${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(10)}${summary}`).join('\n')}
+${Array.from(COMMANDS, ([name, load]) => `  ${name.padEnd(10)}${load().summary}`).join('\n')}
 
 An address is host:port, tcp://host:port, tls://host:port or unix:/path.
 "sockety <command> --help" lists a command's options; "sockety --version" prints the version.`;
@@ -31,8 +33,8 @@ const isHelp = (arg: string): boolean => arg === '--help' || arg === '-h';
 
 async function run([name, ...args]: string[], stop: AbortSignal): Promise<void> {
   if (name === '--version') return print([(require('../../../../package.json') as { version: string }).version]);
-  if (name === 'help' || isHelp(name)) return args.length > 0 ? run([args[0], '-h'], stop) : print(HELP.split('\n'));
-  const command = COMMANDS.get(name);
+  if (name === 'help' || isHelp(name)) return args.length > 0 ? run([args[0], '-h'], stop) : print(help().split('\n'));
+  const command = COMMANDS.get(name)?.();
   if (command === undefined) {
     const problem = name === undefined ? 'Name a command' : `There is no command "${name}"`;
     throw new UsageError(`${problem}: ${[...COMMANDS.keys()].join(', ')}. See sockety --help`);

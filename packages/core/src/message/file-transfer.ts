@@ -49,8 +49,8 @@ export class FileTransfer {
       });
     });
     if (!stats.isFile()) throw misuse(`${JSON.stringify(path)} is not a regular file`);
-    const declared = { size: stats.size, ino: stats.ino };
-    return new FileTransfer(sentAs, stats.size, () => new DiskSource(absolute, sentAs, declared));
+    const { size } = stats;
+    return new FileTransfer(sentAs, size, () => new DiskSource(absolute, sentAs, size));
   }
 
   /** A Readable of exactly `size` bytes. It can be sent once. */

@@ -48,3 +48,11 @@ export class DiskFile {
     return kept;
   }
 }
+
+/** A full disk shows first as a short write, and only then as an error. */
+export async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {
+  if (chunks.length === 0) return;
+  const { bytesWritten } = await handle.writev(chunks);
+  const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+  if (bytesWritten < size) await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
+}

@@ -1,20 +1,22 @@
-import type { Stats } from 'node:fs';
+import { fstatSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { SocketyError } from '../errors.js';
 import type { Piece, Source } from '../session/content.js';
 import { harmless } from '../support/deferred.js';
 import { DiskFile } from './disk-file.js';
+import { type FileVersion, outwaitStamp, wasRewritten } from './file-version.js';
 
-/** Reads a file from disk, one piece ahead, and fails if it is no longer the file that was declared. */
+/** Reads a file from disk, one piece ahead, and fails if it has another size than declared or changes meanwhile. */
 export class DiskSource implements Source {
   private file: DiskFile | null = null;
   private position = 0;
+  private version: FileVersion | null = null;
   private ahead: Promise<Piece> | null = null;
 
   constructor(
     private readonly path: string,
     private readonly name: string,
-    private readonly declared: Pick<Stats, 'size' | 'ino'>,
+    private readonly size: number,
   ) {}
 
   async pull(wanted: number): Promise<Piece> {
@@ -30,8 +32,8 @@ export class DiskSource implements Source {
 
   private async read(wanted: number): Promise<Piece> {
     const { position } = this;
-    const size = Math.min(wanted, this.declared.size - position);
-    const last = position + size === this.declared.size;
+    const size = Math.min(wanted, this.size - position);
+    const last = position + size === this.size;
     this.position += size;
     this.file ??= new DiskFile(() => open(this.path, 'r'));
     try {
@@ -43,6 +45,9 @@ export class DiskSource implements Source {
   }
 
   private async readAt(handle: FileHandle, position: number, size: number, last: boolean): Promise<Buffer> {
+    // An open file's attributes are in memory, so asking for them needs no trip to the thread pool.
+    this.version ??= fstatSync(handle.fd);
+    if (position === 0 && !last) await outwaitStamp(this.version);
     // A byte past the end shows whether the file has grown.
     const buffer = Buffer.allocUnsafe(last ? size + 1 : size);
     let filled = 0;
@@ -52,8 +57,8 @@ export class DiskSource implements Source {
       filled += bytesRead;
     } while (filled < size);
     if (filled !== size) throw this.failure(`${filled < size ? 'shrank' : 'grew'} after FileTransfer.fs() measured it`);
-    // A file that was opened more than once could otherwise be sent half old and half new.
-    if (last && position > 0 && (await handle.stat()).ino !== this.declared.ino) throw this.failure('was replaced');
+    // The last piece is held back, so a file that is half old and half new never looks whole.
+    if (last && wasRewritten(this.version, fstatSync(handle.fd))) throw this.failure('changed while it was sent');
     return buffer.subarray(0, size);
   }
 

@@ -1,20 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { type FileHandle, link, lstat, mkdir, open, rename, rm, unlink } from 'node:fs/promises';
+import type { Stats } from 'node:fs';
+import { type FileHandle, link, lstat, mkdir, open, rename, rm, stat, unlink } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { describe, SocketyError } from '../errors.js';
 import type { BatchReader } from '../message/batch-reader.js';
 import { ignore } from '../support/deferred.js';
-import { Gate } from '../support/gate.js';
-import { DiskFile } from './disk-file.js';
-
-/** How FAT, exFAT and some network mounts refuse a hard link. */
-const NO_LINKS: readonly (string | undefined)[] = ['EPERM', 'ENOTSUP', 'ENOSYS'];
-const oneAtATime = new Gate(1);
-
-const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+import { DiskFile, writeAll } from './disk-file.js';
+import { codeOf, inheritAccess, OWNER_ONLY, renameWithoutLink } from './placing.js';
+import { localNameFault } from './windows-names.js';
 
 /** Writes a file under a temporary name, and gives it its own once it is whole. Returns its path. */
 export async function save(reader: BatchReader, folder: string, name: string, overwrite: boolean): Promise<string> {
+  const fault = localNameFault(name);
+  if (fault !== null)
+    throw new SocketyError('BAD_FILE_NAME', `The file name ${JSON.stringify(name)} is refused: ${fault}`);
   const root = resolve(folder);
   const path = resolve(root, name);
   const temporary = join(dirname(path), `.sockety-${randomUUID()}.part`);
@@ -23,19 +22,24 @@ export async function save(reader: BatchReader, folder: string, name: string, ov
     let batch = await reader.pull();
     // Known now, rather than after gigabytes. `renameIfFree` is what makes it certain.
     if (!batch.last && !overwrite && (await lstat(path).catch(ignore))) throw exists(name);
+    const old = overwrite ? await fileAt(path) : undefined;
+    const create = (): Promise<FileHandle> => open(temporary, 'ax', old && OWNER_ONLY);
     let begun = false;
-    const file = new DiskFile(() => (begun ? open(temporary, 'a') : inFolder(root, () => open(temporary, 'ax'))));
+    const file = new DiskFile(() => (begun ? open(temporary, 'a') : inFolder(root, create)));
     try {
       for (; ; batch = await reader.pull()) {
         const { chunks, last } = batch;
-        await file.step(last, (handle) => writeAll(handle, chunks));
+        await file.step(last, async (handle) => {
+          await writeAll(handle, chunks);
+          if (last && overwrite) await prepareToReplace(handle, (await fileAt(path)) ?? old);
+        });
         begun = true;
         if (last) break;
       }
     } finally {
       await file.close();
     }
-    await (overwrite ? rename(temporary, path) : renameIfFree(temporary, path, name));
+    await (overwrite ? rename(temporary, path) : renameIfFree(temporary, path));
     return path;
   } catch (cause) {
     await rm(temporary, { force: true }).catch(ignore);
@@ -53,16 +57,25 @@ function exists(name: string): SocketyError {
   return new SocketyError('FILE_EXISTS', `${JSON.stringify(name)} already exists, and overwriting was not asked for`);
 }
 
-/** Only a hard link is sure not to replace a file. Without one, another process could slip in after the check. */
-async function renameIfFree(temporary: string, path: string, name: string): Promise<void> {
+/** Follows a link, since what that leads to is what decided who could read the path. */
+async function fileAt(path: string): Promise<Stats | undefined> {
+  const stats = await stat(path).catch(ignore);
+  return stats?.isFile() ? stats : undefined;
+}
+
+async function prepareToReplace(handle: FileHandle, old: Stats | undefined): Promise<void> {
+  if (old === undefined) return;
+  inheritAccess(handle.fd, old, old.mode);
+  // Or a power cut could take both the old bytes and the new.
+  await handle.sync();
+}
+
+/** A hard link, unlike a rename, never replaces a file. */
+async function renameIfFree(temporary: string, path: string): Promise<void> {
   try {
     await link(temporary, path);
-  } catch (error) {
-    if (!NO_LINKS.includes(codeOf(error))) throw error;
-    return oneAtATime.run(async () => {
-      if (await lstat(path).catch(ignore)) throw exists(name);
-      await rename(temporary, path);
-    });
+  } catch (refusal) {
+    return renameWithoutLink(temporary, path, refusal);
   }
   await unlink(temporary);
 }
@@ -93,12 +106,4 @@ async function makeFolders(root: string, leaf: string): Promise<void> {
       `${JSON.stringify(relative(root, folder))} is a link or a file, not a folder`,
     );
   }
-}
-
-/** A full disk shows first as a short write, and only then as an error. */
-async function writeAll(handle: FileHandle, chunks: readonly Uint8Array[]): Promise<void> {
-  if (chunks.length === 0) return;
-  const { bytesWritten } = await handle.writev(chunks);
-  const size = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
-  if (bytesWritten < size) await handle.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
 }

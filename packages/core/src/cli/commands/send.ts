@@ -1,73 +1,99 @@
-import { randomUUID } from 'node:crypto';
-import { posix } from 'node:path';
-import { type Connection, Draft, FileTransfer, fastReplyError } from '../../index.js';
-import { CLIENT_HELP, withConnection } from '../client.js';
-import { defineCommand } from '../command.js';
-import { ENDPOINT_OPTIONS, readEndpoint } from '../endpoint.js';
-import { isNotImplemented } from '../failure.js';
-import { Action, addReceipts, checkReceipt, type Receipt } from '../files/actions.js';
-import { batches, findSources, type Sources } from '../files/sources.js';
-import { type Amount, count, Progress } from '../progress.js';
-import { note } from '../terminal.js';
+import { type EntryResult, IncompleteTransferError, type Report } from '../../files/report.js';
+import type { SendFilesOptions } from '../../files/send/options.js';
+import { sendFiles } from '../../files/send/send-files.js';
+import { SocketyError } from '../../index.js';
+import { CLIENT_HELP, dial, timedOut } from '../client.js';
+import { defineCommand, parseDuration, stopped } from '../command.js';
+import { ENDPOINT_OPTIONS, type Endpoint, readEndpoint } from '../endpoint.js';
+import { isNotImplemented, messageOf } from '../failure.js';
+import { alreadyThere, count, formatBytes, lineFor, ProgressBar } from '../progress.js';
+import { note, print } from '../terminal.js';
 
-/** Files in one message. Far below `maxFiles` and `maxHeadSize`, and so a folder of any size takes little memory. */
-const BATCH = 500;
-
-const sizeOf = (files: readonly FileTransfer[]): number => files.reduce((sum, file) => sum + file.size, 0);
-
-async function sendBatch(connection: Connection, action: Action, files: FileTransfer[]): Promise<Receipt> {
-  const reply = await connection.send(Draft.for(action).files(files)()).response();
-  if (typeof reply === 'number') throw fastReplyError(reply, action);
-  return reply.msgpack<Receipt>();
-}
-
-async function transfer(connection: Connection, { files, emptyFolders }: Sources): Promise<void> {
-  const placeholders = emptyFolders.map((name) =>
-    FileTransfer.buffer('', posix.join(name, `.sockety-${randomUUID()}.part`)),
-  );
-  const total: Amount = { files: files.length, bytes: sizeOf(files) };
-  await connection.call(Action.Begin, total).catch((error: unknown) => {
-    throw isNotImplemented(error) ? new Error('The peer takes no files: run "sockety receive" there') : error;
-  });
-
-  let confirmed: Amount = { files: 0, bytes: 0 };
-  let sentBefore = connection.stats.bytesSent;
-  let receipt: Receipt = { failed: 0, cause: null };
-  const progress = new Progress(total, () => ({
-    files: confirmed.files,
-    bytes: confirmed.bytes + connection.stats.bytesSent - sentBefore,
-  }));
+/** Gives the report even if some files failed. */
+async function transfer(
+  endpoint: Endpoint,
+  paths: string[],
+  options: SendFilesOptions,
+  stop: AbortSignal,
+): Promise<Report> {
+  const { timeout } = endpoint;
+  const ending = new AbortController();
+  void stopped(stop).then(() => ending.abort());
+  const timer = timeout === undefined ? undefined : setTimeout(() => ending.abort(timedOut(timeout)), timeout);
   try {
-    for (const batch of batches(files, BATCH)) {
-      receipt = addReceipts(receipt, await sendBatch(connection, Action.Save, batch));
-      confirmed = { files: confirmed.files + batch.length, bytes: confirmed.bytes + sizeOf(batch) };
-      sentBefore = connection.stats.bytesSent;
-    }
-    for (const batch of batches(placeholders, BATCH)) {
-      receipt = addReceipts(receipt, await sendBatch(connection, Action.Folders, batch));
-    }
-    await connection.call(Action.End);
+    return await sendFiles(() => dial(endpoint), paths, { ...options, signal: ending.signal });
+  } catch (error) {
+    if (error instanceof IncompleteTransferError) return error.report;
+    if (ending.signal.aborted) throw ending.signal.reason;
+    if (isNotImplemented(error)) throw new Error('The peer takes no files: run "sockety receive" there');
+    // The receiver's own --timeout has the same exit code as ours.
+    throw (error as SocketyError).code === 'TIMEOUT' ? new SocketyError('TIMEOUT', messageOf(error)) : error;
   } finally {
-    progress.stop();
+    clearTimeout(timer);
   }
-  checkReceipt(receipt);
-  note(`Sent ${progress.summarise(total)}`);
 }
 
 export const send = defineCommand({
   summary: 'Send files and folders to "sockety receive"',
   usage: 'send <address> <paths...> [options]',
-  help: `  --skip-links      succeed although links and special files inside folders are left out\n${CLIENT_HELP}`,
+  help: `  --links           copy the links that stay inside a folder
+  --skip-links      succeed although links and special files inside folders are left out
+  --checksum        tell a file that is there already by its content, not by its size and time
+  --dry-run         change nothing, and list what would be sent
+  --retry <time>    how long to try again after a lost connection: 10s by default, or 0
+${CLIENT_HELP}`,
   arity: [2, Number.POSITIVE_INFINITY],
-  options: { ...ENDPOINT_OPTIONS, 'skip-links': { type: 'boolean' } },
+  options: {
+    ...ENDPOINT_OPTIONS,
+    links: { type: 'boolean' },
+    'skip-links': { type: 'boolean' },
+    checksum: { type: 'boolean' },
+    'dry-run': { type: 'boolean' },
+    retry: { type: 'string' },
+  },
   async run([address, ...paths], values, stop) {
+    const { links, checksum, retry, 'skip-links': skipLinks, 'dry-run': dryRun } = values;
     const endpoint = readEndpoint(address, values);
-    const sources = await findSources(paths, stop);
-    const { skipped } = sources;
-    for (const path of skipped) note(`Skipping ${path}: it is a link or a special file`);
-    await withConnection(endpoint, stop, (connection) => transfer(connection, sources));
-    if (skipped.length > 0 && !values['skip-links']) {
-      throw new Error(`Left out ${count(skipped.length, 'path')}, named above. --skip-links accepts that`);
+    const retryFor = retry === undefined ? undefined : /^0(ms|s)?$/.test(retry) ? 0 : parseDuration('--retry', retry);
+    const bar = new ProgressBar();
+    const planned = { lines: [] as string[], bytes: 0 };
+    const otherModes: string[] = [];
+    let leftOut = 0;
+    const options: SendFilesOptions = {
+      links,
+      skipLinks,
+      checksum,
+      dryRun,
+      retryFor,
+      onProgress: bar.update,
+      onRetry: (error) => note(`${messageOf(error)}. Trying again`),
+      onSkip(path, why) {
+        note(`Skipping ${path}: ${why}`);
+        if (!skipLinks) leftOut++;
+      },
+      onEntry(result: EntryResult) {
+        if (result.state === 'failed') {
+          // One that was skipped has been named.
+          if (result.kind !== 'link' || result.code !== 'UNSUPPORTED') note(result.message);
+          return;
+        }
+        if (result.modeDiffers) otherModes.push(result.name);
+        const line = dryRun ? lineFor(result) : null;
+        if (line === null) return;
+        planned.lines.push(line);
+        planned.bytes += result.size;
+      },
+    };
+    const report = await transfer(endpoint, paths, options, stop).finally(() => bar.stop());
+    await print(planned.lines, stop);
+    if (otherModes.length > 0) {
+      const more = otherModes.length > 1 ? ` and ${otherModes.length - 1} more` : '';
+      note(`The receiver could not or would not copy the permissions of ${JSON.stringify(otherModes[0])}${more}`);
     }
+    if (dryRun)
+      note(`Would send ${count(report.copied, 'file')}, ${formatBytes(planned.bytes)}${alreadyThere(report)}`);
+    else note(`Sent ${bar.summarise(report)}`);
+    if (report.failures.length > leftOut) throw new IncompleteTransferError(report);
+    if (leftOut > 0) throw new Error(`Left out ${count(leftOut, 'path')}, named above. --skip-links accepts that`);
   },
 });

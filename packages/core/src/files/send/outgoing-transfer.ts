@@ -1,0 +1,142 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { describe } from '../../errors.js';
+import { type Connection, RemoteError, SocketyError } from '../../index.js';
+import { ignore } from '../../support/deferred.js';
+import { Pace } from '../pace.js';
+import { Action, type Closing, type Opening } from '../protocol.js';
+import { type Failure, type Report, Tally } from '../report.js';
+import { Attempt, type Outbox } from './attempt.js';
+import type { SendFilesOptions } from './options.js';
+import { sendPlainly } from './plain.js';
+import { Scan } from './scan.js';
+import type { Source } from './source.js';
+
+const DEFAULT_RETRY_FOR = 10_000;
+const FIRST_PAUSE = 100;
+const LONGEST_PAUSE = 2000;
+/** How long a sender that gives up waits for the receiver to hear of it. */
+const FAREWELL_TIMEOUT = 500;
+
+const LOSSES: readonly string[] = ['CONNECTION_CLOSED', 'CONNECTION_FAILED', 'TIMEOUT'];
+
+const isLoss = (error: unknown): error is SocketyError =>
+  error instanceof SocketyError && !(error instanceof RemoteError) && LOSSES.includes(error.code);
+const isUnknownAction = (error: unknown): boolean => (error as SocketyError).code === 'NOT_IMPLEMENTED';
+
+/** The sending end of one transfer, over as many connections as it takes. */
+export class OutgoingTransfer implements Outbox {
+  readonly id = randomUUID();
+  readonly dryRun: boolean;
+  readonly tally: Tally;
+  readonly resumedAt = new Map<Source, number>();
+  sources: readonly Source[] = [];
+  private readonly retryFor: number;
+  /** Whether a receiver that can resume has been reached. Until then a failure is most likely a wrong address. */
+  private resumable = false;
+
+  constructor(
+    private readonly to: Connection | (() => Connection | PromiseLike<Connection>),
+    private readonly options: SendFilesOptions,
+    private readonly signal: AbortSignal,
+  ) {
+    this.dryRun = options.dryRun === true;
+    this.tally = new Tally(options);
+    this.retryFor = typeof to === 'function' ? (options.retryFor ?? DEFAULT_RETRY_FOR) : 0;
+  }
+
+  async run(paths: readonly string[]): Promise<Report> {
+    await this.measure(paths);
+    let stalled = { mark: -1, since: 0, pause: 0 };
+    for (;;) {
+      try {
+        await this.connectAndSend();
+        this.signal.throwIfAborted();
+        return this.tally.report;
+      } catch (error) {
+        if (!this.resumable || !isLoss(error) || this.signal.aborted) throw error;
+        const { mark } = this;
+        const isNew = mark !== stalled.mark;
+        if (isNew) stalled = { mark, since: performance.now(), pause: FIRST_PAUSE };
+        const left = stalled.since + this.retryFor - performance.now();
+        if (left <= 0) throw error;
+        if (isNew) this.options.onRetry?.(error);
+        await setTimeout(Math.min(stalled.pause, left), undefined, { signal: this.signal });
+        stalled.pause = Math.min(2 * stalled.pause, LONGEST_PAUSE);
+      }
+    }
+  }
+
+  /** Grows with every gain that the receiver has confirmed, and with nothing else. */
+  private get mark(): number {
+    let mark = this.tally.progress.files;
+    for (const offset of this.resumedAt.values()) mark += offset;
+    return mark;
+  }
+
+  private async measure(paths: readonly string[]): Promise<void> {
+    this.signal.throwIfAborted();
+    this.sources = await new Scan(this.options, this.tally, new Pace(this.signal)).run(paths);
+    const total = { files: 0, bytes: 0, totalFiles: 0, totalBytes: 0 };
+    for (const { kind, size } of this.sources) {
+      if (kind === 'folder') continue;
+      total.totalFiles++;
+      total.totalBytes += size;
+    }
+    this.tally.restart(total);
+    this.tally.announce();
+  }
+
+  private async connectAndSend(): Promise<void> {
+    this.signal.throwIfAborted();
+    if (typeof this.to !== 'function') return this.sendOver(this.to);
+    const connection = await this.dial(this.to);
+    try {
+      await this.sendOver(connection);
+    } finally {
+      connection.destroy();
+    }
+  }
+
+  /** The user's function may be slow, and a cancelled transfer does not wait for it. */
+  private dial(connect: () => Connection | PromiseLike<Connection>): Promise<Connection> {
+    const { signal } = this;
+    return new Promise((resolve, reject) => {
+      const made = Promise.resolve(connect());
+      const abandon = (): void => {
+        made.then((connection) => connection.destroy()).catch(ignore);
+        reject(signal.reason);
+      };
+      signal.addEventListener('abort', abandon);
+      void made.then(resolve, reject).finally(() => signal.removeEventListener('abort', abandon));
+    });
+  }
+
+  private async sendOver(connection: Connection): Promise<void> {
+    const { id: transfer, signal, tally, dryRun, retryFor } = this;
+    const options = { signal, timeout: Number.POSITIVE_INFINITY };
+    tally.restart();
+    const checksum = this.options.checksum === true;
+    const opening: Opening = { transfer, checksum, dryRun, retryFor, progress: tally.progress };
+    try {
+      await connection.call(Action.Open, opening, options);
+      this.resumable = true;
+      await new Attempt(this, connection, signal).run();
+    } catch (error) {
+      if (!this.resumable && isUnknownAction(error)) return sendPlainly(this, connection, signal);
+      if (!isLoss(error) && connection.state === 'open') await this.sayFarewell(connection, error);
+      throw error;
+    }
+    const unsent = tally.report.failures.find(({ code }) => code !== 'UNSUPPORTED');
+    const closing: Closing = { transfer, fault: unsent?.message ?? null };
+    for (const { name, code, message } of await connection.call<Failure[]>(Action.Close, closing, options))
+      tally.settle({ name, kind: 'folder', size: 0 }, { state: 'failed', code, message });
+  }
+
+  /** Or the receiver would wait for this sender to come back. */
+  private async sayFarewell(connection: Connection, error: unknown): Promise<void> {
+    const why = this.signal.aborted ? 'The sender was stopped' : describe(error);
+    const closing: Closing = { transfer: this.id, fault: `The transfer was cut off: ${why}` };
+    await connection.call(Action.Close, closing, { timeout: FAREWELL_TIMEOUT }).catch(ignore);
+  }
+}

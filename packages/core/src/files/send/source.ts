@@ -1,0 +1,70 @@
+import { closeSync, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { type FileVersion, outwaitStamp, wasRewritten } from '../../node/file-version.js';
+import type { Entry, Kind } from '../protocol.js';
+import { changed, READ_FLAGS, readPieces } from '../reading.js';
+import { EntryFault } from '../report.js';
+
+/** A file, folder or link to send, as it was last measured. */
+export class Source implements FileVersion {
+  ino!: number;
+  size!: number;
+  mode!: number;
+  nlink!: number;
+  mtimeMs!: number;
+  ctimeMs!: number;
+  /** `wanted` once the receiver has asked for it, and `settled` once its outcome is known. */
+  state: 'new' | 'wanted' | 'settled' = 'new';
+
+  constructor(
+    readonly kind: Kind,
+    readonly name: string,
+    readonly path: string,
+    stats: Stats,
+    readonly target?: string,
+  ) {
+    this.adopt(stats);
+    if (kind !== 'file') this.size = 0;
+  }
+
+  get entry(): Entry {
+    const { kind, name, size, target } = this;
+    const entry = { kind, name, size, mode: this.mode & 0o1777, modified: this.mtimeMs };
+    return target === undefined ? entry : { ...entry, target };
+  }
+
+  /** Measures a file again, since it may have been written after the folders were listed. */
+  async refresh(): Promise<void> {
+    this.adopt(lstatSync(this.path));
+    await outwaitStamp(this);
+  }
+
+  /** Reads a small file whole. Null if it is no longer as it was measured. */
+  readWhole(): Buffer | null {
+    const descriptor = openSync(this.path, READ_FLAGS);
+    try {
+      // A byte past the end shows a file that holds more than it says, as those in /proc do.
+      const bytes = Buffer.allocUnsafe(this.size + 1);
+      if (readSync(descriptor, bytes, 0, bytes.length, 0) !== this.size) return null;
+      return wasRewritten(this, fstatSync(descriptor)) ? null : bytes.subarray(0, this.size);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  /** Reads from `offset` on, and fails in place of ending if the file is no longer as it was measured. */
+  async *readFrom(offset: number, signal: AbortSignal): AsyncGenerator<Buffer> {
+    yield* readPieces(this.path, offset, this.size, signal);
+    if (wasRewritten(this, lstatSync(this.path))) throw changed();
+  }
+
+  // Copied, since a `Stats` with its four dates takes several times the memory.
+  private adopt(stats: Stats): void {
+    if (this.kind === 'file' && !stats.isFile()) throw new EntryFault('it is no longer a file');
+    this.ino = stats.ino;
+    this.size = stats.size;
+    this.mode = stats.mode;
+    this.nlink = stats.nlink;
+    this.mtimeMs = stats.mtimeMs;
+    this.ctimeMs = stats.ctimeMs;
+  }
+}
