@@ -74,11 +74,16 @@ export interface Opening extends Addressed {
   readonly progress: Progress;
 }
 
-export interface Offer extends Addressed {
+export interface Listing extends Addressed {
   readonly entries: readonly Entry[];
 }
 
-export interface Put extends Offer {
+export interface Offer extends Listing {
+  /** As far as the sender has measured. */
+  readonly totalBytes: number;
+}
+
+export interface Put extends Listing {
   readonly contents: readonly Uint8Array[];
 }
 

@@ -8,6 +8,7 @@ export interface Progress {
   readonly files: number;
   readonly bytes: number;
   readonly totalFiles: number;
+  /** It grows at first, while the sender measures its files. */
   readonly totalBytes: number;
   /** The bytes that were carried, for a rate. */
   readonly movedBytes: number;
@@ -84,13 +85,13 @@ export interface Observer {
 
 /** @internal Counts what one end of a transfer has dealt with. */
 export class Tally {
+  totalBytes = 0;
   private copied = 0;
   private unchanged = 0;
   private movedBytes = 0;
   private files = 0;
   private bytes = 0;
   private totalFiles = 0;
-  private totalBytes = 0;
   /** How far each unfinished file has come. */
   private readonly positions = new Map<string, number>();
   private readonly failures = new Map<string, Failure>();

@@ -1,8 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { type IncomingFile, RemoteError, SocketyError } from '../../index.js';
 import { ignore } from '../../support/deferred.js';
+import { parentOf } from '../names.js';
 import { Pace } from '../pace.js';
-import { type Answer, type Entry, type Position, type Put, type Settled, SMALL_FILE } from '../protocol.js';
+import { type Answer, type Entry, type Offer, type Position, type Put, type Settled, SMALL_FILE } from '../protocol.js';
 import { blockSizeFor, hashBlocks, hashFile } from '../reading.js';
 import { causeOf, type Failure, failure, type Tally } from '../report.js';
 import { Destination, type Policy } from './destination.js';
@@ -10,7 +11,7 @@ import { Folders } from './folders.js';
 import { OpenFolders } from './open-folders.js';
 import type { PartialFile } from './partial-file.js';
 import { Partials } from './partials.js';
-import { checkName, demand } from './requests.js';
+import { asCount, checkName, demand } from './requests.js';
 import { Sweep } from './sweep.js';
 import { Trail } from './trail.js';
 
@@ -56,7 +57,8 @@ export class Delivery {
     });
   }
 
-  offer(entries: readonly Entry[]): Promise<Answer[]> {
+  offer({ entries, totalBytes }: Offer): Promise<Answer[]> {
+    this.tally.totalBytes = asCount(totalBytes);
     return this.each(entries, (entry, folders) => this.judge(entry, folders));
   }
 
@@ -106,6 +108,8 @@ export class Delivery {
     if (entry.kind === 'folder') return this.openFolders.open(entry, folders);
     const destination = this.destination(entry, folders);
     if (entry.kind === 'link') return destination.placeLink();
+    // Nothing was in a folder that has just been made. If something has come since, saving finds it.
+    if (entry.size <= SMALL_FILE && this.openFolders.isNew(parentOf(entry.name))) return WANTED;
     const old = destination.occupant();
     const conclude = (same: boolean): Answer | Promise<Answer> => {
       const hasStart = entry.size > SMALL_FILE && !this.policy.dryRun;

@@ -12,7 +12,7 @@ const OWNER = 0o700;
 
 /** The folders that a delivery writes into. Each has its mode from the start, but for its owner, and its time last. */
 export class OpenFolders {
-  private readonly opened = new Map<string, { readonly mode: number; readonly modified: number }>();
+  private readonly opened = new Map<string, { mode: number; modified: number; made: boolean }>();
 
   constructor(
     private readonly root: string,
@@ -29,9 +29,13 @@ export class OpenFolders {
     // A new folder keeps the setgid bit that it took from its parent, as `mkdir` would leave it.
     const mode = modeFor(entry, { mode: made ? current | PERMISSIONS : current });
     const set = current === (mode | OWNER) || trySetting(() => chmodSync(path, mode | OWNER));
-    this.opened.set(name, { mode, modified });
+    this.opened.set(name, { mode, modified, made });
     const state = made ? 'copied' : 'unchanged';
     return set && isModeOf(entry, mode) ? { state } : { state, modeDiffers: true };
+  }
+
+  isNew(name: string): boolean {
+    return this.opened.get(name)?.made === true;
   }
 
   /** Gives each folder its mode and time, the innermost first, since an outer one may then bar the way. */

@@ -18,7 +18,7 @@ import type { Failure } from '../report.js';
 import { Delivery, type Store } from './delivery.js';
 import type { IncomingTransfer } from './incoming-transfer.js';
 import { PlainDelivery } from './plain-delivery.js';
-import { asCount, checkClosing, checkOffer, checkOpening, checkPosition, checkPut, demand } from './requests.js';
+import { asCount, checkClosing, checkListing, checkOpening, checkPosition, checkPut, demand } from './requests.js';
 import { Roster } from './roster.js';
 import { Sweep } from './sweep.js';
 
@@ -90,7 +90,7 @@ export class FileReceiver extends EventEmitter<FileReceiverEvents> {
     return new MessageHandler()
       .rpc(Action.Open, (opening: Opening, { connection }) => this.open(opening, connection))
       .rpc(Action.Offer, (offer: Offer, { connection }) =>
-        this.serve(offer, connection, checkOffer, (delivery) => delivery.offer(offer.entries)),
+        this.serve(offer, connection, checkListing, (delivery) => delivery.offer(offer)),
       )
       .rpc(Action.Put, (put: Put, { connection }) =>
         this.serve(put, connection, checkPut, (delivery) => delivery.put(put)),

@@ -5,8 +5,8 @@ import { nameFault } from '../names.js';
 import {
   type Closing,
   type Entry,
+  type Listing,
   MAX_ENTRIES,
-  type Offer,
   type Opening,
   type Position,
   type Put,
@@ -47,7 +47,7 @@ export function checkOpening(opening: Opening): void {
   demand(typeof opening.retryFor === 'number' && opening.retryFor >= 0, 'a time to retry for');
 }
 
-export function checkOffer({ entries }: Offer): void {
+export function checkListing({ entries }: Listing): void {
   demand(
     Array.isArray(entries) && entries.length <= MAX_ENTRIES && entries.every(isEntry),
     `up to ${MAX_ENTRIES} entries`,
@@ -55,7 +55,7 @@ export function checkOffer({ entries }: Offer): void {
 }
 
 export function checkPut(put: Put): void {
-  checkOffer(put);
+  checkListing(put);
   const fits = ({ kind, size }: Entry, i: number): boolean =>
     kind === 'file' && size <= SMALL_FILE && put.contents[i] instanceof Uint8Array && put.contents[i].length === size;
   demand(Array.isArray(put.contents) && put.entries.every(fits), 'the bytes of each small file');

@@ -3,27 +3,18 @@ import { harmless } from '../../support/deferred.js';
 import { Pace } from '../pace.js';
 import { Action, type Answer, type Entry, MAX_ENTRIES, type Settled, SMALL_FILE } from '../protocol.js';
 import { blockSizeFor, changed, hashBlocks, hashFile } from '../reading.js';
-import { failure, type Tally } from '../report.js';
+import { failure } from '../report.js';
 import { Carrier } from './carrier.js';
 import { Jobs } from './jobs.js';
+import type { Outbox } from './outbox.js';
 import type { Source } from './source.js';
 
 /** Batches and large files that are under way at once, which hides the round trips. */
 const PARALLEL_JOBS = 8;
 /** A batch is sent once it holds this much. It is what a cut can cost, for each job. */
 const BATCH_BYTES = 256 * 1024;
-/** The first offer is short, so that the receiver starts early. */
+/** The first offers are short, so that the receiver starts early. */
 const FIRST_OFFER = 64;
-
-/** What lasts from one connection of a transfer to the next. */
-export interface Outbox {
-  readonly id: string;
-  readonly sources: readonly Source[];
-  readonly dryRun: boolean;
-  readonly tally: Tally;
-  /** The furthest point from which each large file has been resumed. */
-  readonly resumedAt: Map<Source, number>;
-}
 
 /** Sends all that is still unsettled over one connection. */
 export class Attempt {
@@ -40,16 +31,25 @@ export class Attempt {
   }
 
   run(): Promise<void> {
+    const { outbox, pace } = this;
     // Folders are offered every time, since the receiver sets their times last.
-    const due = this.outbox.sources.filter(({ kind, state }) => state !== 'settled' || kind === 'folder');
+    const due = outbox.sources.filter(({ kind, state }) => state !== 'arrived' || kind === 'folder');
     return this.jobs.run(async () => {
       // One offer at a time, so that no entry overtakes its folder.
-      for (let start = 0, count = FIRST_OFFER; start < due.length; start += count, count = MAX_ENTRIES) {
-        const sources = due.slice(start, start + count);
+      for (
+        let start = 0, count = FIRST_OFFER;
+        start < due.length;
+        start += count, count = Math.min(4 * count, MAX_ENTRIES)
+      ) {
+        const next = due.slice(start, start + count);
+        await outbox.measure(next, pace);
+        const sources = next.filter(({ state }) => state !== 'failed');
         const alike = await this.offer(
           sources,
           sources.map(({ entry }) => entry),
         );
+        // The rest is measured while the receiver works.
+        if (start === 0) this.jobs.add(() => outbox.measure(due, pace));
         if (alike.length > 0) await this.compare(alike);
       }
     });
@@ -57,14 +57,14 @@ export class Attempt {
 
   /** Starts sending what is wanted. Returns the files that the receiver can judge only by their hash. */
   private async offer(sources: readonly Source[], entries: readonly Entry[]): Promise<Source[]> {
-    const answers = await this.call<Answer[]>(Action.Offer, { entries });
+    const answers = await this.call<Answer[]>(Action.Offer, { entries, totalBytes: this.outbox.tally.totalBytes });
     const alike: Source[] = [];
     const small: Source[] = [];
     sources.forEach((source, i) => {
       const answer = answers[i];
       if (answer.state === 'compare') alike.push(source);
-      else if (answer.state !== 'wanted') this.settle(source, answer);
-      else if (this.outbox.dryRun) this.settle(source, { state: 'copied' });
+      else if (answer.state !== 'wanted') this.outbox.settle(source, answer);
+      else if (this.outbox.dryRun) this.outbox.settle(source, { state: 'copied' });
       else {
         source.state = 'wanted';
         if (source.size <= SMALL_FILE) small.push(source);
@@ -108,7 +108,7 @@ export class Attempt {
       }
     }
     const outcomes = await this.call<Settled[]>(Action.Put, { entries: sources.map(({ entry }) => entry), contents });
-    for (const [i, source] of sources.entries()) this.settle(source, outcomes[i]);
+    for (const [i, source] of sources.entries()) this.outbox.settle(source, outcomes[i]);
     this.outbox.tally.advance(contents.reduce((sum, bytes) => sum + bytes.length, 0));
   }
 
@@ -122,14 +122,14 @@ export class Attempt {
   }
 
   private async sendLarge(source: Source, kept: number): Promise<void> {
-    const { id: transfer, tally, resumedAt } = this.outbox;
+    const { id: transfer, tally } = this.outbox;
     try {
       await source.refresh();
       const offset = kept > 0 ? await this.prove(source, Math.min(kept, source.size)) : 0;
-      if (offset > (resumedAt.get(source) ?? 0)) resumedAt.set(source, offset);
+      this.outbox.resumed(source, offset);
       const draft = Draft.for(Action.Append).msgpack({ transfer, entry: source.entry, offset }).files();
       const carrier = new Carrier(this.connection, tally, this.jobs.signal);
-      this.settle(source, await carrier.stream<Settled>(draft, 'bytes', source, offset));
+      this.outbox.settle(source, await carrier.stream<Settled>(draft, 'bytes', source, offset));
     } catch (error) {
       this.fail(source, error);
     }
@@ -152,19 +152,11 @@ export class Attempt {
     return this.connection.call<Output>(action, { transfer: this.outbox.id, ...input }, options);
   }
 
-  private settle(source: Source, outcome: Settled): void {
-    if (source.state === 'settled') return;
-    // It arrived over an earlier connection, which was lost before it could say so.
-    const unconfirmed = source.state === 'wanted' && outcome.state === 'unchanged';
-    source.state = 'settled';
-    this.outbox.tally.settle(source, unconfirmed ? { ...outcome, state: 'copied' } : outcome);
-  }
-
   /** A file that cannot be read fails alone. What the library throws concerns the whole connection. */
   private fail(source: Source, error: unknown): void {
     this.jobs.signal.throwIfAborted();
     if (error instanceof SocketyError) throw error;
-    this.settle(source, failure(source.name, 'sent', error));
+    this.outbox.settle(source, failure(source.name, 'sent', error));
   }
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { describe } from '../../errors.js';
 import { type Connection, RemoteError, SocketyError } from '../../index.js';
@@ -6,11 +5,11 @@ import { ignore } from '../../support/deferred.js';
 import { Pace } from '../pace.js';
 import { Action, type Closing, type Opening } from '../protocol.js';
 import { type Failure, type Report, Tally } from '../report.js';
-import { Attempt, type Outbox } from './attempt.js';
+import { Attempt } from './attempt.js';
 import type { SendFilesOptions } from './options.js';
+import { Outbox } from './outbox.js';
 import { sendPlainly } from './plain.js';
 import { Scan } from './scan.js';
-import type { Source } from './source.js';
 
 const DEFAULT_RETRY_FOR = 10_000;
 const FIRST_PAUSE = 100;
@@ -25,12 +24,7 @@ const isLoss = (error: unknown): error is SocketyError =>
 const isUnknownAction = (error: unknown): boolean => (error as SocketyError).code === 'NOT_IMPLEMENTED';
 
 /** The sending end of one transfer, over as many connections as it takes. */
-export class OutgoingTransfer implements Outbox {
-  readonly id = randomUUID();
-  readonly dryRun: boolean;
-  readonly tally: Tally;
-  readonly resumedAt = new Map<Source, number>();
-  sources: readonly Source[] = [];
+export class OutgoingTransfer {
   private readonly retryFor: number;
   /** Whether a receiver that can resume has been reached. Until then a failure is most likely a wrong address. */
   private resumable = false;
@@ -40,24 +34,25 @@ export class OutgoingTransfer implements Outbox {
     private readonly options: SendFilesOptions,
     private readonly signal: AbortSignal,
   ) {
-    this.dryRun = options.dryRun === true;
-    this.tally = new Tally(options);
     this.retryFor = typeof to === 'function' ? (options.retryFor ?? DEFAULT_RETRY_FOR) : 0;
   }
 
   async run(paths: readonly string[]): Promise<Report> {
-    await this.measure(paths);
-    let stalled = { mark: -1, since: 0, pause: 0 };
+    this.signal.throwIfAborted();
+    const tally = new Tally(this.options);
+    const sources = await new Scan(this.options, tally, new Pace(this.signal)).run(paths);
+    const outbox = new Outbox(sources, this.options.dryRun === true, tally);
+    let stalled = { gains: -1, since: 0, pause: 0 };
     for (;;) {
       try {
-        await this.connectAndSend();
+        await this.connectAndSend(outbox);
         this.signal.throwIfAborted();
-        return this.tally.report;
+        return tally.report;
       } catch (error) {
         if (!this.resumable || !isLoss(error) || this.signal.aborted) throw error;
-        const { mark } = this;
-        const isNew = mark !== stalled.mark;
-        if (isNew) stalled = { mark, since: performance.now(), pause: FIRST_PAUSE };
+        const { gains } = outbox;
+        const isNew = gains !== stalled.gains;
+        if (isNew) stalled = { gains, since: performance.now(), pause: FIRST_PAUSE };
         const left = stalled.since + this.retryFor - performance.now();
         if (left <= 0) throw error;
         if (isNew) this.options.onRetry?.(error);
@@ -67,32 +62,12 @@ export class OutgoingTransfer implements Outbox {
     }
   }
 
-  /** Grows with every gain that the receiver has confirmed, and with nothing else. */
-  private get mark(): number {
-    let mark = this.tally.progress.files;
-    for (const offset of this.resumedAt.values()) mark += offset;
-    return mark;
-  }
-
-  private async measure(paths: readonly string[]): Promise<void> {
+  private async connectAndSend(outbox: Outbox): Promise<void> {
     this.signal.throwIfAborted();
-    this.sources = await new Scan(this.options, this.tally, new Pace(this.signal)).run(paths);
-    const total = { files: 0, bytes: 0, totalFiles: 0, totalBytes: 0 };
-    for (const { kind, size } of this.sources) {
-      if (kind === 'folder') continue;
-      total.totalFiles++;
-      total.totalBytes += size;
-    }
-    this.tally.restart(total);
-    this.tally.announce();
-  }
-
-  private async connectAndSend(): Promise<void> {
-    this.signal.throwIfAborted();
-    if (typeof this.to !== 'function') return this.sendOver(this.to);
+    if (typeof this.to !== 'function') return this.sendOver(this.to, outbox);
     const connection = await this.dial(this.to);
     try {
-      await this.sendOver(connection);
+      await this.sendOver(connection, outbox);
     } finally {
       connection.destroy();
     }
@@ -112,8 +87,9 @@ export class OutgoingTransfer implements Outbox {
     });
   }
 
-  private async sendOver(connection: Connection): Promise<void> {
-    const { id: transfer, signal, tally, dryRun, retryFor } = this;
+  private async sendOver(connection: Connection, outbox: Outbox): Promise<void> {
+    const { signal, retryFor } = this;
+    const { id: transfer, tally, dryRun } = outbox;
     const options = { signal, timeout: Number.POSITIVE_INFINITY };
     tally.restart();
     const checksum = this.options.checksum === true;
@@ -121,10 +97,10 @@ export class OutgoingTransfer implements Outbox {
     try {
       await connection.call(Action.Open, opening, options);
       this.resumable = true;
-      await new Attempt(this, connection, signal).run();
+      await new Attempt(outbox, connection, signal).run();
     } catch (error) {
-      if (!this.resumable && isUnknownAction(error)) return sendPlainly(this, connection, signal);
-      if (!isLoss(error) && connection.state === 'open') await this.sayFarewell(connection, error);
+      if (!this.resumable && isUnknownAction(error)) return sendPlainly(outbox, connection, signal);
+      if (!isLoss(error) && connection.state === 'open') await this.sayFarewell(connection, transfer, error);
       throw error;
     }
     const unsent = tally.report.failures.find(({ code }) => code !== 'UNSUPPORTED');
@@ -134,9 +110,9 @@ export class OutgoingTransfer implements Outbox {
   }
 
   /** Or the receiver would wait for this sender to come back. */
-  private async sayFarewell(connection: Connection, error: unknown): Promise<void> {
+  private async sayFarewell(connection: Connection, transfer: string, error: unknown): Promise<void> {
     const why = this.signal.aborted ? 'The sender was stopped' : describe(error);
-    const closing: Closing = { transfer: this.id, fault: `The transfer was cut off: ${why}` };
+    const closing: Closing = { transfer, fault: `The transfer was cut off: ${why}` };
     await connection.call(Action.Close, closing, { timeout: FAREWELL_TIMEOUT }).catch(ignore);
   }
 }

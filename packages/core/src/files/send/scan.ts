@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { misuse } from '../../errors.js';
 import { depthOf, isReserved, staysInside } from '../names.js';
@@ -18,7 +18,7 @@ interface Root {
   readonly name: string;
   /** With every link followed. */
   readonly path: string;
-  readonly stats: Stats;
+  readonly isFile: boolean;
 }
 
 function findRoots(paths: readonly string[]): Root[] {
@@ -31,7 +31,7 @@ function findRoots(paths: readonly string[]): Root[] {
       const stats = statSync(given);
       if (name === '') throw new EntryFault('it has no name to arrive under');
       if (!stats.isFile() && !stats.isDirectory()) throw new EntryFault('it is neither a file nor a folder');
-      return { given, name, path: realpathSync.native(given), stats };
+      return { given, name, path: realpathSync.native(given), isFile: stats.isFile() };
     } catch (error) {
       throw misuse(`Cannot send ${given}: ${causeOf(error)}`, error);
     }
@@ -41,7 +41,8 @@ function findRoots(paths: readonly string[]): Root[] {
 const spell = (bytes: Buffer): string =>
   bytes.toString('latin1').replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 
-/** Finds and measures all that some paths hold, each folder before its contents. */
+/** Lists all that some paths hold, each folder before its contents. It ends before anything is sent, or a receiver
+ * that saves inside one of the paths would feed it for ever. */
 export class Scan {
   private readonly sources: Source[] = [];
 
@@ -53,63 +54,66 @@ export class Scan {
 
   async run(paths: readonly string[]): Promise<Source[]> {
     for (const root of findRoots(paths)) {
-      if (root.stats.isFile()) this.sources.push(new Source('file', root.name, root.path, root.stats));
-      else await this.addFolder(root, root.name, root.path, root.stats);
+      if (root.isFile) this.sources.push(new Source('file', root.name, root.path));
+      else await this.addFolder(root, root.name, root.path);
     }
     return this.sources;
   }
 
-  private async addFolder(root: Root, name: string, path: string, stats: Stats): Promise<void> {
-    let children: string[];
+  private async addFolder(root: Root, name: string, path: string): Promise<void> {
+    if (this.pace.due) await this.pace.rest();
+    let children: Dirent[];
     try {
       children = this.list(name, path);
     } catch (error) {
       return this.fail('folder', name, error);
     }
-    const folder = new Source('folder', name, path, stats);
+    const folder = new Source('folder', name, path);
     this.sources.push(folder);
-    const subfolders: [name: string, path: string, stats: Stats][] = [];
+    const subfolders: string[] = [];
     for (const child of children) {
-      if (this.pace.due) await this.pace.rest();
-      if (isReserved(child)) continue;
-      const found = this.measure(root, `${name}/${child}`, path + sep + child);
-      if (found instanceof Source) this.sources.push(found);
-      else if (found !== null) subfolders.push([`${name}/${child}`, path + sep + child, found]);
-      if (found !== null && !(found instanceof Source && found.kind === 'link')) folder.size++;
+      if (isReserved(child.name)) continue;
+      if (child.isFile()) this.sources.push(new Source('file', `${name}/${child.name}`, path + sep + child.name));
+      else if (child.isDirectory()) subfolders.push(child.name);
+      else {
+        if (this.pace.due) await this.pace.rest();
+        this.addOther(root, `${name}/${child.name}`, path + sep + child.name, child.isSymbolicLink());
+        continue;
+      }
+      folder.size++;
     }
-    for (const subfolder of subfolders) await this.addFolder(root, ...subfolder);
+    for (const child of subfolders) await this.addFolder(root, `${name}/${child}`, path + sep + child);
   }
 
   /** Only a folder with a suspect name is read again as bytes, which is slower. */
-  private list(name: string, path: string): string[] {
-    const children = readdirSync(path);
-    if (!children.some((child) => child.includes(REPLACEMENT))) return children;
-    return readdirSync(path, 'buffer').flatMap((child) => {
-      if (isUtf8(child)) return [child.toString()];
-      this.fail('file', `${name}/${spell(child)}`, new EntryFault('its name is not UTF-8', 'BAD_FILE_NAME'));
+  private list(name: string, path: string): Dirent[] {
+    const children = readdirSync(path, { withFileTypes: true });
+    if (!children.some((child) => child.name.includes(REPLACEMENT))) return children;
+    const raw = readdirSync(path, { withFileTypes: true, encoding: 'buffer' });
+    return raw.flatMap((child) => {
+      if (isUtf8(child.name)) return [Object.assign(child, { name: child.name.toString() }) as Dirent];
+      this.fail('file', `${name}/${spell(child.name)}`, new EntryFault('its name is not UTF-8', 'BAD_FILE_NAME'));
       return [];
     });
   }
 
-  /** A file or a link as a source, a folder's `Stats`, or null for what is left out. */
-  private measure(root: Root, name: string, path: string): Source | Stats | null {
-    let why = 'it is a device, a pipe or a socket';
-    try {
-      const stats = lstatSync(path);
-      if (stats.isFile()) return new Source('file', name, path, stats);
-      if (stats.isDirectory()) return stats;
-      if (stats.isSymbolicLink()) {
-        const target = this.options.links ? targetInside(root.path, name, path) : null;
-        if (target !== null) return new Source('link', name, path, stats, target);
-        why = this.options.links ? 'it is a link that leads out of the folder' : 'it is a link';
+  private addOther(root: Root, name: string, path: string, isLink: boolean): void {
+    let why = isLink ? 'it is a link' : 'it is a device, a pipe or a socket';
+    if (isLink && this.options.links) {
+      try {
+        const target = targetInside(root.path, name, path);
+        if (target !== null) {
+          this.sources.push(new Source('link', name, path, target));
+          return;
+        }
+      } catch (error) {
+        this.fail('link', name, error);
+        return;
       }
-    } catch (error) {
-      this.fail('file', name, error);
-      return null;
+      why = 'it is a link that leads out of the folder';
     }
     this.options.onSkip?.(join(root.given, name.slice(root.name.length)), why);
     if (!this.options.skipLinks) this.fail('link', name, new EntryFault(why, 'UNSUPPORTED'));
-    return null;
   }
 
   private fail(kind: Kind, name: string, error: unknown): void {

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, lstatSync, openSync, readSync, type Stats } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, readSync } from 'node:fs';
 import { type FileVersion, outwaitStamp, wasRewritten } from '../../node/file-version.js';
 import type { Entry, Kind } from '../protocol.js';
 import { changed, READ_FLAGS, readPieces } from '../reading.js';
@@ -6,25 +6,21 @@ import { EntryFault } from '../report.js';
 
 /** A file, folder or link to send, as it was last measured. */
 export class Source implements FileVersion {
-  ino!: number;
-  size!: number;
-  mode!: number;
-  nlink!: number;
-  mtimeMs!: number;
-  ctimeMs!: number;
-  /** `wanted` once the receiver has asked for it, and `settled` once its outcome is known. */
-  state: 'new' | 'wanted' | 'settled' = 'new';
+  ino = 0;
+  size = 0;
+  mode = 0;
+  nlink = 0;
+  mtimeMs = 0;
+  ctimeMs = 0;
+  /** `wanted` once the receiver has asked for it. */
+  state: 'listed' | 'measured' | 'wanted' | 'arrived' | 'failed' = 'listed';
 
   constructor(
     readonly kind: Kind,
     readonly name: string,
     readonly path: string,
-    stats: Stats,
     readonly target?: string,
-  ) {
-    this.adopt(stats);
-    if (kind !== 'file') this.size = 0;
-  }
+  ) {}
 
   get entry(): Entry {
     const { kind, name, size, target } = this;
@@ -32,9 +28,23 @@ export class Source implements FileVersion {
     return target === undefined ? entry : { ...entry, target };
   }
 
-  /** Measures a file again, since it may have been written after the folders were listed. */
+  // The fields are copied, since a `Stats` with its four dates takes several times the memory.
+  measure(): void {
+    const stats = lstatSync(this.path);
+    if (this.kind === 'file') {
+      if (!stats.isFile()) throw new EntryFault('it is no longer a file');
+      this.size = stats.size;
+    }
+    this.ino = stats.ino;
+    this.mode = stats.mode;
+    this.nlink = stats.nlink;
+    this.mtimeMs = stats.mtimeMs;
+    this.ctimeMs = stats.ctimeMs;
+  }
+
+  /** Measures a file again before it is read, since it may have been written meanwhile. */
   async refresh(): Promise<void> {
-    this.adopt(lstatSync(this.path));
+    this.measure();
     await outwaitStamp(this);
   }
 
@@ -55,16 +65,5 @@ export class Source implements FileVersion {
   async *readFrom(offset: number, signal: AbortSignal): AsyncGenerator<Buffer> {
     yield* readPieces(this.path, offset, this.size, signal);
     if (wasRewritten(this, lstatSync(this.path))) throw changed();
-  }
-
-  // Copied, since a `Stats` with its four dates takes several times the memory.
-  private adopt(stats: Stats): void {
-    if (this.kind === 'file' && !stats.isFile()) throw new EntryFault('it is no longer a file');
-    this.ino = stats.ino;
-    this.size = stats.size;
-    this.mode = stats.mode;
-    this.nlink = stats.nlink;
-    this.mtimeMs = stats.mtimeMs;
-    this.ctimeMs = stats.ctimeMs;
   }
 }
