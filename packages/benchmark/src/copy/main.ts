@@ -1,4 +1,5 @@
 // Times `sockety send` to `sockety receive`, from disk to disk, beside `rsync -a` to an rsync daemon.
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
 import { constants, tmpdir } from 'node:os';
@@ -32,6 +33,8 @@ interface Row {
 /** One run gives a result for each row. */
 interface Job {
   readonly rows: readonly Row[];
+  /** Until the end, since ext4 makes files slowly just after many were deleted. */
+  readonly keepsCopies?: boolean;
   run(copier: Copier, out: string, measured: boolean): Promise<Result[]>;
 }
 
@@ -40,6 +43,7 @@ const within = (times: number, ratio: number): boolean | null => (Number.isNaN(r
 function smallFiles(source: Source, files: number): Job {
   return {
     run: (copier, out, measured) => copy(copier, source, out, 2, measured),
+    keepsCopies: true,
     rows: [
       { name: `${count(files, 'file')} of 1 KiB`, target: '1× rsync', holds: ({ ratio }) => within(1, ratio) },
       { name: 'The same again, unchanged', target: '2.5× rsync', holds: ({ ratio }) => within(2.5, ratio) },
@@ -85,9 +89,11 @@ function cellsOf(row: Row, ours: Result[], theirs: Result[]): string[] {
 async function measure(job: Job, copiers: Copier[], rounds: number, folder: string): Promise<string[][]> {
   const runs = new Map(copiers.map((copier) => [copier, [] as Result[][]]));
   const run = async (copier: Copier, measured: boolean): Promise<void> => {
-    const out = join(folder, 'out');
+    const out = join(mkdtempSync(join(folder, 'run-')), 'out');
     runs.get(copier)?.push(await job.run(copier, out, measured));
-    rmSync(out, { recursive: true });
+    if (!job.keepsCopies) rmSync(out, { recursive: true });
+    // Or the next run would share the disk with writing this one's files.
+    spawnSync('sync', ['-f', folder]);
   };
   await run(sockety, true);
   for (let round = 0; round < rounds; round++) {
@@ -109,7 +115,7 @@ async function main(): Promise<void> {
   process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
   const { bavail, bsize } = await statfs(folder);
   // rsync resumes into a second copy.
-  const needed = 3 * mebibytes * MiB + 2 * files * bsize;
+  const needed = 3 * mebibytes * MiB + (2 * rounds + 2) * files * bsize;
   if (bavail * bsize < needed) throw new Error(`${tmpdir()} needs ${Math.ceil(needed / MiB)} MiB free: set TMPDIR`);
 
   console.log(formatMachine(describeMachine()));

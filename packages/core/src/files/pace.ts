@@ -11,7 +11,7 @@ export class Pace {
   private rested = performance.now();
   private resting: Promise<void> = Promise.resolve();
 
-  constructor(private readonly signal: AbortSignal) {}
+  constructor(private readonly signal?: AbortSignal) {}
 
   get due(): boolean {
     return performance.now() - this.rested > SLICE;
@@ -21,7 +21,7 @@ export class Pace {
   async rest(): Promise<void> {
     this.resting = this.resting.then(() => setImmediate());
     await this.resting;
-    this.signal.throwIfAborted();
+    this.signal?.throwIfAborted();
     this.rested = performance.now();
   }
 }

@@ -1,24 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
-import net from 'node:net';
-import { dirname, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { mkdirSync, readFileSync, symlinkSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { differences, folderWith, keptBytes, list, partsIn, read, startLink } from '../files/support.js';
 import { createAuthority } from '../support/certificates.js';
 import { runCommand, startCommand, startListener, until } from '../support/command.js';
-import { HOST, portOf } from '../support/connections.js';
 import { temporaryFolder } from '../support/folders.js';
 
-function folderWith(files: Record<string, string | Buffer>) {
-  const folder = temporaryFolder();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
-  return folder;
-}
-
-const list = (folder: string) => readdirSync(folder, { recursive: true }).sort();
-const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
 const receive = (out: string, ...options: string[]) => startListener(['receive', ':0', '--out', out, ...options]);
 
 test('files and folders arrive whole, over several messages, with empty ones and odd names', async () => {
@@ -38,7 +26,7 @@ test('files and folders arrive whole, over several messages, with empty ones and
     stdout: '',
     stderr: expect.stringMatching(/^Sent 504 files, 3\.0 MB in .*B\/s\)\n$/),
   });
-  expect(list(out)).toEqual(list(cwd));
+  expect(differences(cwd, out)).toEqual([]);
   expect(readFileSync(join(out, 'large')).equals(large)).toBe(true);
   for (const [name, text] of Object.entries(many)) expect(read(out, name)).toBe(text);
   expect(await receiver.exited).toBe(0);
@@ -47,11 +35,19 @@ test('files and folders arrive whole, over several messages, with empty ones and
 
 test('a file that exists is kept, and fails both ends, unless --overwrite is given', async () => {
   const cwd = folderWith({ a: 'new', b: 'new', large: Buffer.alloc(3_000_000) });
-  const out = folderWith({ a: 'old', large: 'old' });
+  const out = folderWith({ a: 'older', large: 'old' });
   const careful = await receive(out, '--once');
   const sent = await runCommand(['send', careful.address, 'a', 'b', 'large'], { cwd });
-  expect(sent).toMatchObject({ code: 1, stderr: expect.stringMatching(/2 files were not saved.*"a" already exists/) });
-  expect([await careful.exited, read(out, 'a'), read(out, 'b'), read(out, 'large')]).toEqual([1, 'old', 'new', 'old']);
+  expect(sent).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/"large" already exists.*2 files were not saved.*"a" already exists/s),
+  });
+  expect([await careful.exited, read(out, 'a'), read(out, 'b'), read(out, 'large')]).toEqual([
+    1,
+    'older',
+    'new',
+    'old',
+  ]);
 
   const bold = await receive(out, '--overwrite');
   expect(await runCommand(['send', bold.address, 'a'], { cwd })).toMatchObject({ code: 0 });
@@ -92,39 +88,82 @@ test.each([
   expect(sent).toMatchObject({ code: 2, stderr: expect.stringContaining(cause) });
 });
 
-/** A transfer that cannot finish, because a proxy passes only its first megabyte. */
-async function stuckTransfer() {
-  const [cwd, out] = [folderWith({ large: '' }), temporaryFolder()];
-  truncateSync(join(cwd, 'large'), 100_000_000);
-  const receiver = await receive(out, '--once');
-  const proxy = net.createServer((client) => {
-    const upstream = net.connect(Number(new URL(receiver.address).port), HOST);
-    client.on('data', (chunk) => client.bytesRead < 1e6 && upstream.write(chunk));
-    upstream.pipe(client);
-    for (const socket of [client, upstream]) {
-      socket.on('error', () => {}).on('close', () => [client.destroy(), upstream.destroy()]);
-    }
+test('--dry-run lists what would move, and the same command again succeeds', async () => {
+  const cwd = folderWith({ 'tree/file': 'x' });
+  mkdirSync(join(cwd, 'tree/empty'));
+  symlinkSync('file', join(cwd, 'tree/link'));
+  const out = temporaryFolder();
+  const { address } = await receive(out, '--sync');
+  const send = (...options: string[]) => runCommand(['send', address, 'tree', '--links', ...options], { cwd });
+  const dry = await send('--dry-run');
+  expect([dry.code, dry.stderr, list(out)]).toEqual([0, 'Would send 2 files, 1 B\n', []]);
+  expect(dry.stdout.split('\n').sort()).toEqual(['', 'tree/empty/', 'tree/file', 'tree/link']);
+  expect(await send()).toMatchObject({ code: 0 });
+  utimesSync(join(cwd, 'tree/file'), 5, 5);
+  expect(await send('--checksum')).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^Sent 0 .*; 2 already there/),
   });
-  onTestFinished(() => void proxy.close());
-  await new Promise<void>((resolve) => proxy.listen(0, HOST, resolve));
-  const sender = startCommand(['send', `:${portOf(proxy)}`, 'large'], { cwd });
-  await until(() => list(out).length);
-  expect(list(out)).not.toContain('large');
-  return { sender, receiver, out };
+  expect(differences(cwd, out)).toEqual([]);
+});
+
+/** A transfer that cannot finish, because a link passes only its first megabytes. */
+async function stuckTransfer(sending: string[], receiving: string[] = []) {
+  const [cwd, out] = [folderWith({ large: randomBytes(3_000_000) }), temporaryFolder()];
+  const receiver = await receive(out, '--once', ...receiving);
+  const link = await startLink(Number(new URL(receiver.address).port));
+  void link.holdAfter(2_000_000);
+  const sender = startCommand(['send', `:${link.port}`, 'large', ...sending], { cwd });
+  await until(() => keptBytes(out) > 1_900_000);
+  return { sender, receiver, link, cwd, out };
 }
 
 test.each([
   ['sender', 'SIGINT', 130, 1],
   ['sender', 'SIGKILL', null, 1],
   ['receiver', 'SIGINT', 3, 130],
-] as const)('nothing is left when the %s gets %s', async (end, signal, senderCode, receiverCode) => {
-  const transfer = await stuckTransfer();
-  transfer[end].child.kill(signal);
-  expect([await transfer.sender.exited, await transfer.receiver.exited]).toEqual([senderCode, receiverCode]);
-  expect(list(transfer.out)).toEqual([]);
-  expect(transfer.receiver.output.stderr).toMatch(
-    /^Listening.*\nReceived 0 files.*\n(sockety: The transfer was cut off.*\n)?$/,
-  );
+  ['receiver', 'SIGKILL', 3, null],
+] as const)(
+  'when the %s gets %s, the same command sends only the rest',
+  async (end, signal, senderCode, receiverCode) => {
+    const transfer = await stuckTransfer(['--retry=0']);
+    const { cwd, out, link } = transfer;
+    transfer[end].child.kill(signal);
+    await transfer[end].exited;
+    link.cut();
+    expect([await transfer.sender.exited, await transfer.receiver.exited]).toEqual([senderCode, receiverCode]);
+    expect([list(out), partsIn(out).length]).toEqual([partsIn(out), 1]);
+    const again = await runCommand(['send', (await receive(out)).address, 'large'], { cwd });
+    expect([again.code, again.stderr, differences(cwd, out)]).toEqual([
+      0,
+      expect.stringMatching(/^Sent 1 file, 1.2 MB/),
+      [],
+    ]);
+  },
+);
+
+test('--once waits for a sender that has lost its connection', async () => {
+  const { sender, receiver, link, cwd, out } = await stuckTransfer([]);
+  link.cut();
+  link.release();
+  expect([await sender.exited, await receiver.exited, differences(cwd, out)]).toEqual([0, 0, []]);
+  expect(sender.output.stderr).toContain('Trying again');
+});
+
+test.each(['sender', 'receiver'])('the --timeout of the %s ends a transfer, retries included', async (end) => {
+  const timeout = (whose: string) => (whose === end ? ['--timeout=500ms'] : []);
+  const { address } = await receive(temporaryFolder(), ...timeout('receiver'));
+  const link = await startLink(Number(new URL(address).port));
+  // Every connection stalls in the middle of the file, and is then cut.
+  const stall = async () => {
+    await link.holdAfter(100_000);
+    link.cut();
+    void stall();
+  };
+  void stall();
+  const cwd = folderWith({ large: randomBytes(1_000_000) });
+  const sent = await runCommand(['send', `:${link.port}`, 'large', '--retry=25s', ...timeout('sender')], { cwd });
+  expect(sent).toMatchObject({ code: 4, stderr: expect.stringContaining('500 ms') });
 });
 
 test('a receiver can require a client certificate and a token', async () => {
@@ -141,7 +180,7 @@ test('a receiver can require a client certificate and a token', async () => {
 test('a receiver whose output is closed ends quietly', async () => {
   const receiver = await receive(temporaryFolder());
   receiver.child.stdout.destroy();
-  await runCommand(['send', receiver.address, 'file'], { cwd: folderWith({ file: 'x' }) });
+  await runCommand(['send', receiver.address, 'file', '--retry=0'], { cwd: folderWith({ file: 'x' }) });
   expect(await receiver.exited).toBe(0);
   expect(receiver.output.stderr).not.toContain('EPIPE');
 });

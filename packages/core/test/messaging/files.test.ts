@@ -1,9 +1,11 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { FileTransfer, MessageHandler } from 'sockety';
 import { expect, test } from 'vitest';
+import { modeOf, pretendPlatform } from '../files/support.js';
 import { pair } from '../support/connections.js';
 import { temporaryFolder } from '../support/folders.js';
 import { startScript } from '../support/processes.js';
@@ -90,6 +92,90 @@ test.each([3, 3 * MiB])('saving %i bytes overwrites only when asked', async (siz
   expect([await codeOf(files[0].saveTo(folder)), fs.readFileSync(path, 'utf8')]).toEqual(['FILE_EXISTS', 'old']);
   await files[1].saveTo(folder, { overwrite: true });
   expect([fs.readFileSync(path).equals(data), fs.readdirSync(folder)]).toEqual([true, ['a']]);
+});
+
+test.each(['600', '400', '640', '755'])('a file of mode %s is never wider for being overwritten', async (mode) => {
+  const { transfer, folder } = await start();
+  fs.writeFileSync(join(folder, 'a'), 'old');
+  fs.chmodSync(join(folder, 'a'), mode);
+  fs.symlinkSync('a', join(folder, 'link'));
+  const source = stalling('ne');
+  const { files } = await transfer(FileTransfer.stream(source, 3, 'a'), FileTransfer.buffer('x', 'link'));
+  const saving = files[0].saveTo(folder, { overwrite: true });
+  await eventually(() => expect(fs.readdirSync(folder)).toHaveLength(3));
+  expect(modeOf(folder, fs.readdirSync(folder).sort()[0])).toBe('600');
+  source.push('w');
+  source.push(null);
+  expect(fs.readFileSync(await saving, 'utf8')).toBe('new');
+  await files[1].saveTo(folder, { overwrite: true });
+  expect([modeOf(folder, 'a'), modeOf(folder, 'link')]).toEqual([mode, mode]);
+});
+
+test('the names that Windows would misread are refused there, and only there', async () => {
+  const { transfer, folder } = await start();
+  const bad = [
+    'CON',
+    'a.txt:hidden',
+    'a.txt.',
+    'b ',
+    'nul.tar.gz',
+    'x/Com1 .txt',
+    'x\\LPT²',
+    'aux/y',
+    'z./y',
+    'CONOUT$',
+    'a?',
+    'a\tb',
+  ];
+  const good = ['console', 'com10', 'a.con', './.hidden', 'é😀 x'];
+  const save = async (names: string[], into: string) => {
+    const { files } = await transfer(...names.map((name) => FileTransfer.buffer('x', name)));
+    return Promise.all(
+      files.map((file) =>
+        file.saveTo(into).then(
+          () => 'saved',
+          (error) => error.code,
+        ),
+      ),
+    );
+  };
+  expect(await save(bad, temporaryFolder())).toEqual(bad.map(() => 'saved'));
+  pretendPlatform('win32');
+  expect([await save(bad, folder), fs.readdirSync(folder)]).toEqual([bad.map(() => 'BAD_FILE_NAME'), []]);
+  expect(await save(good, folder)).toEqual(good.map(() => 'saved'));
+});
+
+const rewrite = (path: string) => fs.writeFileSync(path, noise(fs.statSync(path).size), { flag: 'r+' });
+
+test.each<[string, (path: string) => void, string]>([
+  ['rewritten in place', rewrite, 'SOURCE_FAILED'],
+  ['rewritten, with its time put back', (path) => [rewrite(path), fs.utimesSync(path, 1e9, 1e9)], 'SOURCE_FAILED'],
+  ['given another mode', (path) => fs.chmodSync(path, 0o600), 'whole'],
+  ['deleted', fs.rmSync, 'whole'],
+])('a file that is %s while it is sent never arrives mixed', async (_name, change, outcome) => {
+  const { transfer } = await start();
+  const data = noise(16 * MiB);
+  const path = onDisk(data);
+  fs.utimesSync(path, 1e9, 1e9);
+  const { files } = await transfer(await FileTransfer.fs(path));
+  await once(files[0], 'readable');
+  change(path);
+  expect(
+    await readAll(files[0]).then(
+      (bytes) => (bytes.equals(data) ? 'whole' : 'mixed'),
+      (error) => error.code,
+    ),
+  ).toBe(outcome);
+});
+
+test('a file that is rewritten between two sends arrives whole each time', async () => {
+  const { transfer } = await start();
+  const path = onDisk(noise(2 * MiB));
+  const file = await FileTransfer.fs(path);
+  for (let i = 0; i < 2; i++) {
+    rewrite(path);
+    expect((await readAll((await transfer(file)).files[0])).equals(fs.readFileSync(path))).toBe(true);
+  }
 });
 
 test('saving follows no link out of the folder', async () => {

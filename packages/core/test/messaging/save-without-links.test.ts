@@ -1,4 +1,4 @@
-import { promises, readdirSync, readFileSync } from 'node:fs';
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { FileTransfer } from 'sockety';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -6,9 +6,11 @@ import { pair } from '../support/connections.js';
 import { temporaryFolder } from '../support/folders.js';
 import { drafts, inbox } from '../support/traffic.js';
 
-test('a disk with no hard links takes a file, and still overwrites none', async () => {
-  const link = vi.spyOn(promises, 'link').mockRejectedValue(Object.assign(new Error('No links'), { code: 'EPERM' }));
-  onTestFinished(() => link.mockRestore());
+const refusal = (code: string) => Object.assign(new Error(code), { code });
+
+async function withoutLinks(code: string) {
+  const link = vi.spyOn(fs.promises, 'link').mockRejectedValue(refusal(code));
+  onTestFinished(() => void vi.restoreAllMocks());
   const folder = join(temporaryFolder(), 'new/folder');
   const { client, accepted } = await pair();
   const next = inbox(accepted);
@@ -16,7 +18,30 @@ test('a disk with no hard links takes a file, and still overwrites none', async 
     await client.pass(drafts.files({ files: [FileTransfer.buffer(text, 'a.txt')] }));
     return (await next()).files()[0].saveTo(folder);
   };
-  const path = await save('first');
-  await expect(save('second')).rejects.toMatchObject({ code: 'FILE_EXISTS' });
-  expect([readFileSync(path, 'utf8'), readdirSync(folder), link.mock.calls.length]).toEqual(['first', ['a.txt'], 2]);
+  return { link, folder, save };
+}
+
+test.each(['EPERM', 'EISDIR', 'ENOTSUP', 'EINVAL', 'EACCES'])(
+  'a disk that refuses hard links with %s takes a file, and still overwrites none',
+  async (code) => {
+    const { link, folder, save } = await withoutLinks(code);
+    const path = await save('first');
+    await expect(save('second')).rejects.toMatchObject({ code: 'FILE_EXISTS' });
+    expect([fs.readFileSync(path, 'utf8'), fs.readdirSync(folder), link.mock.calls.length]).toEqual([
+      'first',
+      ['a.txt'],
+      2,
+    ]);
+  },
+);
+
+test('on such a disk the name is taken before the rename, and given back if that fails', async () => {
+  const { folder, save } = await withoutLinks('EPERM');
+  let taken = false;
+  vi.spyOn(fs, 'renameSync').mockImplementation((_, path) => {
+    taken = fs.existsSync(path);
+    throw refusal('EIO');
+  });
+  await expect(save('first')).rejects.toMatchObject({ code: 'SAVE_FAILED' });
+  expect([taken, fs.readdirSync(folder)]).toEqual([true, []]);
 });

@@ -93,7 +93,12 @@ ${CLIENT_HELP}`,
     if (dryRun)
       note(`Would send ${count(report.copied, 'file')}, ${formatBytes(planned.bytes)}${alreadyThere(report)}`);
     else note(`Sent ${bar.summarise(report)}`);
-    if (report.failures.length > leftOut) throw new IncompleteTransferError(report);
-    if (leftOut > 0) throw new Error(`Left out ${count(leftOut, 'path')}, named above. --skip-links accepts that`);
+    const { length: failed } = report.failures;
+    if (failed > leftOut)
+      throw new Error(failed > 1 ? new IncompleteTransferError(report).message : '1 file was not saved, named above');
+    if (leftOut > 0)
+      throw new Error(
+        `Left out ${count(leftOut, 'path')}, named above. --skip-links accepts that${links ? '' : ', and --links copies links'}`,
+      );
   },
 });

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { mkdir } from 'node:fs/promises';
 import { type IncomingFile, RemoteError, SocketyError } from '../../index.js';
 import { ignore } from '../../support/deferred.js';
@@ -41,6 +42,8 @@ export class Delivery {
     private readonly policy: Policy,
     private readonly tally: Tally,
   ) {
+    // Each large file that is under way listens to it.
+    setMaxListeners(0, this.signal);
     this.trail = new Trail(store.root);
     this.partials = new Partials(this.trail);
     this.openFolders = new OpenFolders(store.root, policy);
@@ -99,7 +102,7 @@ export class Delivery {
       await this.partials.keepAll();
       this.trail.end(this.partials.anyKept);
       await new Sweep(this.store.root, this.store.keepPartialsFor).run();
-      return this.openFolders.close(new Pace(new AbortController().signal));
+      return this.openFolders.close();
     })();
     return this.closing;
   }

@@ -6,7 +6,7 @@ import { EntryFault } from '../report.js';
 
 export const statIfThere = (path: string): Stats | undefined => lstatSync(path, { throwIfNoEntry: false });
 
-export function notAFolder(name: string): EntryFault {
+function notAFolder(name: string): EntryFault {
   return new EntryFault(`${JSON.stringify(name)} is a link or a file, not a folder`);
 }
 
@@ -23,13 +23,14 @@ export class Folders {
 
   /** Whether the folder is there. Throws if it, or one above it, is something else. */
   has(name: string): boolean {
-    let found = this.known.get(name);
-    if (found === undefined) {
-      // From the top down, so that a name of any depth is given up at its first missing folder.
-      const steps = name.split('/');
-      found = steps.every((_, i) => this.isFolder(steps.slice(0, i + 1).join('/')));
-      this.known.set(name, found);
-    }
+    const known = this.known.get(name);
+    if (known !== undefined) return known;
+    // From the top down, so that a name of any depth is given up at its first missing folder.
+    let found = true;
+    for (let end = name.indexOf('/'); found && end !== -1; end = name.indexOf('/', end + 1))
+      found = this.isFolder(name.slice(0, end));
+    found &&= this.isFolder(name);
+    this.known.set(name, found);
     return found;
   }
 

@@ -1,12 +1,12 @@
 import { chmodSync, lstatSync } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { codeOf, PERMISSIONS, trySetting } from '../../node/placing.js';
-import type { Pace } from '../pace.js';
+import { PERMISSIONS, trySetting } from '../../node/placing.js';
+import { Pace } from '../pace.js';
 import type { Entry, Settled } from '../protocol.js';
 import { type Failure, failure } from '../report.js';
 import { isModeOf, modeFor, stampExisting } from './attributes.js';
 import type { Policy } from './destination.js';
 import { Folders } from './folders.js';
+import { syncFolder } from './syncing.js';
 
 const OWNER = 0o700;
 
@@ -23,7 +23,7 @@ export class OpenFolders {
     const { name, modified } = entry;
     const missing = !folders.has(name);
     if (this.policy.dryRun) return { state: missing ? 'copied' : 'unchanged' };
-    const made = missing && folders.make(name, OWNER);
+    const made = missing && folders.make(name, (entry.mode & PERMISSIONS) | OWNER);
     const path = folders.pathOf(name);
     const current = this.opened.get(name)?.mode ?? lstatSync(path).mode & 0o7777;
     // A new folder keeps the setgid bit that it took from its parent, as `mkdir` would leave it.
@@ -38,37 +38,31 @@ export class OpenFolders {
     return this.opened.get(name)?.made === true;
   }
 
-  /** Gives each folder its mode and time, the innermost first, since an outer one may then bar the way. */
-  async close(pace: Pace): Promise<Failure[]> {
+  /** Finishes the folders, the innermost first, since an outer one may then bar the way. Gives those that failed. */
+  async close(): Promise<Failure[]> {
     const folders = new Folders(this.root);
+    const pace = new Pace();
     const failures: Failure[] = [];
-    const attempt = async (name: string, work: () => Promise<void>): Promise<void> =>
-      work().catch((error: unknown) => void failures.push({ name, ...failure(name, 'saved', error) }));
-    for (const [name, { mode, modified }] of [...this.opened].reverse()) {
+    for (const name of [...this.opened.keys()].reverse().concat('')) {
       if (pace.due) await pace.rest();
-      await attempt(name, async () => {
+      try {
         folders.require(name);
         const path = folders.pathOf(name);
-        await this.sync(path, () => stampExisting(path, lstatSync(path), mode, modified));
-      });
+        if (this.policy.sync) await syncFolder(path);
+        this.finish(name, path);
+      } catch (error) {
+        failures.push({ name, ...failure(name || '.', 'saved', error) });
+      }
     }
-    await attempt('.', () => this.sync(this.root));
     this.opened.clear();
     return failures;
   }
 
-  /** A name is on the disk only once its folder is. Windows can open no folder, and has no need to. */
-  private async sync(path: string, first?: () => void): Promise<void> {
-    const { sync, dryRun } = this.policy;
-    const handle = sync && !dryRun && process.platform !== 'win32' ? await open(path, 'r') : undefined;
-    try {
-      first?.();
-      await handle?.sync();
-    } catch (error) {
-      // Some network mounts cannot sync a folder.
-      if (codeOf(error) !== 'EINVAL') throw error;
-    } finally {
-      await handle?.close();
-    }
+  private finish(name: string, path: string): void {
+    const wanted = this.opened.get(name);
+    if (wanted === undefined) return;
+    const stats = lstatSync(path);
+    // Only the owner's extra rights are taken back, since a later transfer may have narrowed the rest.
+    stampExisting(path, stats, stats.mode & 0o7777 & (wanted.mode | ~OWNER), wanted.modified);
   }
 }

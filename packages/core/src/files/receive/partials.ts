@@ -28,9 +28,11 @@ export class Partials {
   async resume(folders: Folders, name: string, signal: AbortSignal): Promise<PartialFile> {
     const partial = this.take(folders, name);
     try {
-      const earlier = await this.longest(folders, name);
-      // Another may have taken it first, and then the file starts over.
-      if (earlier !== undefined && partial.length === 0) await partial.adopt(earlier, signal).catch(ignore);
+      if (partial.length === 0 && !(await this.adopt(partial, folders, name, signal))) {
+        // Its writer may have put it away under a new name since the folder was read.
+        this.found.delete(parentOf(name));
+        await this.adopt(partial, folders, name, signal);
+      }
     } finally {
       if (this.held.has(name)) await partial.discard();
       else this.held.set(name, partial);
@@ -62,6 +64,18 @@ export class Partials {
   /** The file is whole, so the earlier starts of it are of no more use. */
   async forget(folders: Folders, name: string): Promise<void> {
     for (const { owner, path } of await this.earlier(folders, name)) if (hasLeft(owner)) await rm(path).catch(ignore);
+  }
+
+  /** False if the earlier file could not be had. */
+  private async adopt(partial: PartialFile, folders: Folders, name: string, signal: AbortSignal): Promise<boolean> {
+    const earlier = await this.longest(folders, name);
+    return (
+      earlier === undefined ||
+      partial.adopt(earlier, signal).then(
+        () => true,
+        () => false,
+      )
+    );
   }
 
   private async earlier(folders: Folders, name: string): Promise<StoredFile[]> {

@@ -9,6 +9,9 @@ const NAME = new RegExp(
   `^\\.sockety-${VERSION}-(?:(?<key>[0-9a-f]{32})-)?(?<owner>kept|[0-9a-f]{12}_\\d+)-[0-9a-f]+\\.(?<type>part|temp|list)$`,
 );
 
+/** What `saveTo` writes to, for a sender of version 0.1. It names no owner. */
+const UNOWNED = /^\.sockety-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.part$/;
+
 /** The owner of a file that nobody is writing. */
 export const NOBODY = 'kept';
 
@@ -66,5 +69,7 @@ export function newName({ type, key, owner }: StoredName): string {
 
 /** Null for any other file, and for one of another version, which is left alone. */
 export function parseName(name: string): StoredName | null {
+  if (!name.startsWith('.sockety-')) return null;
+  if (UNOWNED.test(name)) return { type: 'temp', owner: 'unknown' };
   return (NAME.exec(name)?.groups as StoredName | undefined) ?? null;
 }

@@ -52,8 +52,9 @@ export class Sweep {
   async run(): Promise<void> {
     const stored = await storedIn(this.folders.root).catch(() => []);
     for (const file of stored) {
-      if (file.type !== 'list') await (this.isLitter(file) ? rm(file.path).catch(ignore) : undefined);
-      else if (file.stats.isFile() && (hasLeft(file.owner) || this.isStale(file)))
+      if (file.type !== 'list') {
+        if (this.isLitter(file)) await rm(file.path).catch(ignore);
+      } else if (file.stats.isFile() && (hasLeft(file.owner) || this.isStale(file)))
         await this.follow(file).catch(ignore);
     }
   }
@@ -61,7 +62,7 @@ export class Sweep {
   private async follow(list: StoredFile): Promise<void> {
     const listed = foldersIn(await readFile(list.path, 'utf8'));
     const remaining: string[] = [];
-    for (const name of listed) if (await this.clear(name)) remaining.push(name);
+    for (const name of listed) if (await this.clear(name).catch(() => true)) remaining.push(name);
     if (remaining.length > 0) {
       if (remaining.length === listed.length) return;
       const shorter = join(this.folders.root, newName({ type: 'list', owner: NOBODY }));

@@ -19,9 +19,12 @@ const FAREWELL_TIMEOUT = 500;
 
 const LOSSES: readonly string[] = ['CONNECTION_CLOSED', 'CONNECTION_FAILED', 'TIMEOUT'];
 
+/** Whether trying again may help. Of the receiver's own refusals, only the one that it gives as it closes is such. */
 const isLoss = (error: unknown): error is SocketyError =>
-  error instanceof SocketyError && !(error instanceof RemoteError) && LOSSES.includes(error.code);
-const isUnknownAction = (error: unknown): boolean => (error as SocketyError).code === 'NOT_IMPLEMENTED';
+  error instanceof RemoteError
+    ? error.code === 'UNAVAILABLE'
+    : error instanceof SocketyError && LOSSES.includes(error.code);
+const isUnknownAction = (error: unknown): boolean => (error as SocketyError | null)?.code === 'NOT_IMPLEMENTED';
 
 /** The sending end of one transfer, over as many connections as it takes. */
 export class OutgoingTransfer {
@@ -82,6 +85,7 @@ export class OutgoingTransfer {
         made.then((connection) => connection.destroy()).catch(ignore);
         reject(signal.reason);
       };
+      if (signal.aborted) abandon();
       signal.addEventListener('abort', abandon);
       void made.then(resolve, reject).finally(() => signal.removeEventListener('abort', abandon));
     });
@@ -90,12 +94,11 @@ export class OutgoingTransfer {
   private async sendOver(connection: Connection, outbox: Outbox): Promise<void> {
     const { signal, retryFor } = this;
     const { id: transfer, tally, dryRun } = outbox;
-    const options = { signal, timeout: Number.POSITIVE_INFINITY };
     tally.restart();
     const checksum = this.options.checksum === true;
     const opening: Opening = { transfer, checksum, dryRun, retryFor, progress: tally.progress };
     try {
-      await connection.call(Action.Open, opening, options);
+      await connection.call(Action.Open, opening, { signal });
       this.resumable = true;
       await new Attempt(outbox, connection, signal).run();
     } catch (error) {
@@ -105,6 +108,7 @@ export class OutgoingTransfer {
     }
     const unsent = tally.report.failures.find(({ code }) => code !== 'UNSUPPORTED');
     const closing: Closing = { transfer, fault: unsent?.message ?? null };
+    const options = { signal, timeout: Number.POSITIVE_INFINITY };
     for (const { name, code, message } of await connection.call<Failure[]>(Action.Close, closing, options))
       tally.settle({ name, kind: 'folder', size: 0 }, { state: 'failed', code, message });
   }

@@ -24,8 +24,14 @@ export class Source implements FileVersion {
 
   get entry(): Entry {
     const { kind, name, size, target } = this;
-    const entry = { kind, name, size, mode: this.mode & 0o1777, modified: this.mtimeMs };
+    const entry = { kind, name, size, mode: this.sentMode, modified: this.mtimeMs };
     return target === undefined ? entry : { ...entry, target };
+  }
+
+  /** Windows reports all as writable by everyone, and no folder as searchable. */
+  private get sentMode(): number {
+    if (process.platform !== 'win32') return this.mode & 0o1777;
+    return this.kind === 'folder' ? 0o755 : this.mode & 0o644;
   }
 
   // The fields are copied, since a `Stats` with its four dates takes several times the memory.
