@@ -20,7 +20,7 @@ const FAULTS = [
 ] as const;
 
 const plan = fc.record({
-  small: fc.array(fc.integer({ min: 0, max: 8 * KiB }), { minLength: 200, maxLength: 200 }),
+  small: fc.array(fc.integer({ min: 0, max: 4 * KiB }), { minLength: 300, maxLength: 300 }),
   large: fc.array(fc.integer({ min: 2 * MiB, max: 4 * MiB }), { minLength: 3, maxLength: 3 }),
   faults: fc.shuffledSubarray([...FAULTS], { minLength: FAULTS.length }),
   // Together less than the files, so that every fault strikes.

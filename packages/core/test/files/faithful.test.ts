@@ -50,6 +50,23 @@ test.each([false, true])('bytes, modes and times arrive, for folders too (sync: 
   expect(await send(at(''))).toEqual({ copied: 0, unchanged: 9, movedBytes: 0, failures: [] });
 });
 
+const manyIn = (folder: string) => Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`${folder}/${i}`, `${i}`]));
+
+test('new folders of many small files arrive the same, and spare a file that came meanwhile', async () => {
+  const from = folderWith({ ...manyIn('app/a'), ...manyIn('app/b'), ...manyIn('app/c') });
+  fs.chmodSync(join(from, 'app/a'), 0o750);
+  fs.chmodSync(join(from, 'app/a/7'), 0o700);
+  fs.symlinkSync('7', join(from, 'app/b/link'));
+  const { send, out, receiver } = await startReceiver();
+  receiver.on('transfer', (transfer) =>
+    transfer.on('entry', ({ name }) => name === 'app/c' && fs.writeFileSync(join(out, 'app/c/7'), 'theirs')),
+  );
+  expect(await failuresOf(send(join(from, 'app'), { links: true }))).toEqual([
+    expect.stringMatching(/^FILE_EXISTS "app\/c\/7"/),
+  ]);
+  expect([differences(from, out), read(out, 'app/c/7')]).toEqual([['app/c/7'], 'theirs']);
+});
+
 test('setuid and setgid never arrive', async () => {
   const from = folderWith({ 'app/small': 'x', 'app/large': noise(MiB) });
   for (const name of ['app', 'app/small', 'app/large']) fs.chmodSync(join(from, name), 0o6755);

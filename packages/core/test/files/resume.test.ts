@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { codeOf, eventually, failureOf, KiB, MiB } from '../support/traffic.js';
 import {
@@ -60,6 +61,23 @@ test('the sender gives up on a link that lets nothing through, and at once on on
   const { connections } = link;
   expect(connections).toBeGreaterThan(1);
   expect([await codeOf(send(app, {}, link.port)), link.connections]).toEqual(['CONNECTION_FAILED', connections + 1]);
+});
+
+test('time spent sending does not use up the time for retries', async () => {
+  const from = folderWith({ large: randomBytes(MiB) });
+  const { send, port } = await startReceiver();
+  const link = await startLink(port);
+  // Too few bytes to be kept, so nothing is gained.
+  let held = link.holdAfter(10 * KiB);
+  const sending = send(join(from, 'large'), { retryFor: 150 }, link.port);
+  await held;
+  link.cut();
+  held = link.holdAfter(10 * KiB);
+  await held;
+  await setTimeout(200);
+  link.cut();
+  link.release();
+  expect(await sending).toMatchObject({ copied: 1 });
 });
 
 test('after a signal, the same call finishes the job', async () => {

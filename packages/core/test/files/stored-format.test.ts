@@ -1,7 +1,7 @@
 // The sample is what version 1 leaves on disk. A later receiver must resume from it, so it is never edited.
 import fs from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { eventually, failureOf, KiB } from '../support/traffic.js';
 import { differences, folderWith, keptBytes, list, read, startLink, startReceiver } from './support.js';
 
@@ -45,10 +45,23 @@ test('a file that another machine may still be writing is copied, and left alone
 
 test('what a killed receiver left of a file from a released sender goes stale too', async () => {
   const out = folderWith({ '.sockety-9b1deb4d-3b7d-4bad-9bdd-2b0d7b3dcb6d.part': 'x' });
-  await (await startReceiver({}, out)).receiver.close();
+  // Its writer may be alive, so it is spared for an hour at least.
+  await (await startReceiver({ keepPartialsFor: 0 }, out)).receiver.close();
   expect(list(out)).toHaveLength(1);
-  await startReceiver({ keepPartialsFor: 0 }, out);
-  await eventually(() => expect(list(out)).toEqual([]));
+  vi.setSystemTime(Date.now() + 2 * 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await (await startReceiver({ keepPartialsFor: 0 }, out)).receiver.close();
+  expect(list(out)).toEqual([]);
+});
+
+test('small files and folders that were on their way in when their writer left are cleared at once', async () => {
+  const out = folderWith({
+    '.sockety-1-kept-01.list': '"app"\n',
+    'app/.sockety-1-kept-02.temp': 'x',
+    'app/.sockety-1-kept-03.temp/file': 'x',
+  });
+  await (await startReceiver({}, out)).receiver.close();
+  expect(list(out)).toEqual(['app']);
 });
 
 test('a sweep touches no other version, no other file, and nothing outside the folder', async () => {

@@ -10,11 +10,13 @@ const PRECISION = 0.002;
 /** The steps, in milliseconds, of the times on FAT, on older disks and network mounts, and on exFAT. */
 const COARSE_STEPS = [2000, 1000, 10];
 
-/** Seconds as text, since Node takes a negative number for "now". */
-export function timeArgument(milliseconds: number): string {
+/** A time as `utimes` takes it. */
+export function timeArgument(milliseconds: number): number | string {
   const microseconds = Math.round(milliseconds * 1000);
   // The system cuts off what is less than a microsecond, so a fraction that fell just short would lose one.
-  return String((microseconds + (microseconds % 1e6 === 0 ? 0 : 0.5)) / 1e6);
+  const seconds = (microseconds + (microseconds % 1e6 === 0 ? 0 : 0.5)) / 1e6;
+  // Node takes a negative number for "now".
+  return seconds < 0 ? String(seconds) : seconds;
 }
 
 export function hasTime({ mtimeMs, ctimeMs }: Stats, modified: number): boolean {

@@ -1,13 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import { mkdir } from 'node:fs/promises';
-import { type IncomingFile, RemoteError, SocketyError } from '../../index.js';
+import { type IncomingFile, RemoteError, type SocketyError } from '../../index.js';
 import { ignore } from '../../support/deferred.js';
 import { parentOf } from '../names.js';
 import { Pace } from '../pace.js';
 import { type Answer, type Entry, type Offer, type Position, type Put, type Settled, SMALL_FILE } from '../protocol.js';
 import { blockSizeFor, hashBlocks, hashFile } from '../reading.js';
-import { causeOf, type Failure, failure, type Tally } from '../report.js';
-import { Destination, type Policy } from './destination.js';
+import { causeOf, type Failure, type Tally } from '../report.js';
+import { COPIED, Destination, type Policy } from './destination.js';
+import { answerEach, type Work } from './each.js';
+import { fillFolder, MIN_FILES_TO_FILL } from './fill-folder.js';
 import { Folders } from './folders.js';
 import { OpenFolders } from './open-folders.js';
 import type { PartialFile } from './partial-file.js';
@@ -62,13 +64,18 @@ export class Delivery {
 
   offer({ entries, totalBytes }: Offer): Promise<Answer[]> {
     this.tally.totalBytes = asCount(totalBytes);
-    return this.each(entries, (entry, folders) => this.judge(entry, folders));
+    const folders = new Folders(this.store.root);
+    return this.each(entries, (entry) => this.judge(entry, folders));
   }
 
   async put({ entries, contents }: Put): Promise<Answer[]> {
     this.checkNotDry();
     this.tally.advance(entries.reduce((sum, { size }) => sum + size, 0));
-    return this.each(entries, (entry, folders, i) => this.destination(entry, folders).placeSmall(contents[i]));
+    const folders = new Folders(this.store.root);
+    const filled = await this.track(() => this.fillFolders(entries, contents, folders));
+    return this.each(entries, (entry, i) =>
+      filled[i] ? COPIED : this.destination(entry, folders).placeSmall(contents[i]),
+    );
   }
 
   /** Whatever goes wrong gives no hashes. The file then starts over, and a lasting fault shows there. */
@@ -89,7 +96,7 @@ export class Delivery {
   async append({ entry, offset }: Position, bytes: IncomingFile): Promise<Answer> {
     this.checkNotDry();
     demand(bytes.size === entry.size - offset, 'the rest of the file');
-    const [answer] = await this.each([entry], (_, folders) => this.receiveLarge(entry, offset, bytes, folders));
+    const [answer] = await this.each([entry], () => this.receiveLarge(entry, offset, bytes));
     return answer;
   }
 
@@ -109,10 +116,11 @@ export class Delivery {
 
   private judge(entry: Entry, folders: Folders): Answer | Promise<Answer> {
     if (entry.kind === 'folder') return this.openFolders.open(entry, folders);
+    // Nothing was in a folder that has just been made. If something has come since, saving finds it.
+    if (entry.kind === 'file' && entry.size <= SMALL_FILE && this.openFolders.sizeIfNew(parentOf(entry.name)) !== null)
+      return WANTED;
     const destination = this.destination(entry, folders);
     if (entry.kind === 'link') return destination.placeLink();
-    // Nothing was in a folder that has just been made. If something has come since, saving finds it.
-    if (entry.size <= SMALL_FILE && this.openFolders.isNew(parentOf(entry.name))) return WANTED;
     const old = destination.occupant();
     const conclude = (same: boolean): Answer | Promise<Answer> => {
       const hasStart = entry.size > SMALL_FILE && !this.policy.dryRun;
@@ -132,8 +140,36 @@ export class Delivery {
     return hashFile(destination.path, old.size, this.signal).then((digest) => conclude(digest === entry.digest));
   }
 
-  private async receiveLarge(entry: Entry, offset: number, bytes: IncomingFile, folders: Folders): Promise<Settled> {
+  /** Saves in one step each new folder whose files are all in this batch. Tells which entries that has saved. */
+  private async fillFolders(
+    entries: readonly Entry[],
+    contents: readonly Uint8Array[],
+    folders: Folders,
+  ): Promise<boolean[]> {
+    const filled = entries.map(() => false);
+    // Windows renames nothing onto a folder.
+    if (this.policy.sync || process.platform === 'win32') return filled;
+    for (let start = 0, end = 0; start < entries.length; start = end) {
+      const folder = parentOf(entries[start].name);
+      while (end < entries.length && parentOf(entries[end].name) === folder) end++;
+      if (end - start < MIN_FILES_TO_FILL || end - start !== this.openFolders.sizeIfNew(folder)) continue;
+      const files = entries.slice(start, end);
+      try {
+        for (const { name } of files) checkName(name);
+        folders.require(folder);
+        this.trail.add(parentOf(folder));
+        await fillFolder(folders.pathOf(folder), files, contents.slice(start, end), this.pace);
+        filled.fill(true, start, end);
+      } catch {
+        // They are saved one by one, which finds the file at fault.
+      }
+    }
+    return filled;
+  }
+
+  private async receiveLarge(entry: Entry, offset: number, bytes: IncomingFile): Promise<Settled> {
     const { name } = entry;
+    const folders = new Folders(this.store.root);
     const destination = this.destination(entry, folders);
     const partial = this.partials.take(folders, name);
     try {
@@ -164,50 +200,8 @@ export class Delivery {
     return new Destination(entry, folders, this.policy, this.trail);
   }
 
-  /** Does `work` for each entry in turn, waiting for none before it starts the next. One that fails stops no other. */
-  private each(
-    entries: readonly Entry[],
-    work: (entry: Entry, folders: Folders, i: number) => Answer | Promise<Answer>,
-  ): Promise<Answer[]> {
-    return this.track(async () => {
-      const folders = new Folders(this.store.root);
-      const answers: Answer[] = [];
-      const slow: Promise<void>[] = [];
-      const answer = (i: number, given: Answer): void => {
-        answers[i] = given;
-        if (given.state !== 'wanted' && given.state !== 'compare') this.tally.settle(entries[i], given);
-      };
-      const fail = (i: number, error: unknown): void => {
-        const outcome = failure(entries[i].name, 'saved', error);
-        // When the bytes stop coming, it is for the sender to say whether the file has failed.
-        if (this.signal.aborted || error instanceof SocketyError) answers[i] = outcome;
-        else answer(i, outcome);
-      };
-      try {
-        for (const [i, entry] of entries.entries()) {
-          if (this.pace.due) await this.pace.rest();
-          try {
-            checkName(entry.name);
-            const result = work(entry, folders, i);
-            if (result instanceof Promise)
-              slow.push(
-                result.then(
-                  (given) => answer(i, given),
-                  (error: unknown) => fail(i, error),
-                ),
-              );
-            else answer(i, result);
-          } catch (error) {
-            fail(i, error);
-          }
-        }
-      } finally {
-        await Promise.all(slow);
-      }
-      this.signal.throwIfAborted();
-      this.tally.announce();
-      return answers;
-    });
+  private each(entries: readonly Entry[], work: Work): Promise<Answer[]> {
+    return this.track(() => answerEach(entries, work, this.tally, this.pace, this.signal));
   }
 
   private track<Result>(work: () => Promise<Result>): Promise<Result> {

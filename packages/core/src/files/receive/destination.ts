@@ -33,7 +33,7 @@ export interface Policy {
   readonly dryRun: boolean;
 }
 
-const COPIED: Settled = { state: 'copied' };
+export const COPIED: Settled = { state: 'copied' };
 const UNCHANGED: Settled = { state: 'unchanged' };
 
 const noted = (outcome: Settled, faithful: boolean): Settled =>
@@ -106,17 +106,7 @@ export class Destination {
     const old = this.replaced();
     const temporary = this.temporaryPath();
     if (this.mustSync(old)) return this.placeSynced(temporary, bytes);
-    return removingOnFailure(temporary, () => {
-      const descriptor = openSync(temporary, 'wx', OWNER_ONLY);
-      let faithful: boolean;
-      try {
-        writeFileSync(descriptor, bytes);
-        faithful = stampNew(descriptor, this.entry, old);
-      } finally {
-        closeSync(descriptor);
-      }
-      return this.publish(temporary, faithful);
-    });
+    return removingOnFailure(temporary, () => this.publish(temporary, writeWhole(temporary, this.entry, bytes, old)));
   }
 
   async placeLarge(partial: PartialFile): Promise<Settled> {
@@ -180,6 +170,17 @@ export class Destination {
     if (this.policy.checksum || !this.holdsSame(old)) throw exists();
     unlinkSync(temporary);
     return this.confirm(old);
+  }
+}
+
+/** Makes a small file, with its mode and time. False if its mode is not that of its source. */
+export function writeWhole(path: string, entry: Entry, bytes: Uint8Array, replaced: Stats | undefined): boolean {
+  const descriptor = openSync(path, 'wx', OWNER_ONLY);
+  try {
+    writeFileSync(descriptor, bytes);
+    return stampNew(descriptor, entry, replaced);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

@@ -1,5 +1,5 @@
 import { lstatSync, mkdirSync, type Stats } from 'node:fs';
-import { sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { codeOf } from '../../node/placing.js';
 import { parentOf } from '../names.js';
 import { EntryFault } from '../report.js';
@@ -14,11 +14,14 @@ function notAFolder(name: string): EntryFault {
 export class Folders {
   private readonly known = new Map<string, boolean>([['', true]]);
 
-  constructor(readonly root: string) {}
+  private readonly prefix: string;
+
+  constructor(readonly root: string) {
+    this.prefix = join(root, sep);
+  }
 
   pathOf(name: string): string {
-    if (name === '') return this.root;
-    return (this.root.endsWith(sep) ? this.root : this.root + sep) + (sep === '/' ? name : name.replaceAll('/', sep));
+    return name === '' ? this.root : this.prefix + (sep === '/' ? name : name.replaceAll('/', sep));
   }
 
   /** Whether the folder is there. Throws if it, or one above it, is something else. */

@@ -12,7 +12,7 @@ const OWNER = 0o700;
 
 /** The folders that a delivery writes into. Each has its mode from the start, but for its owner, and its time last. */
 export class OpenFolders {
-  private readonly opened = new Map<string, { mode: number; modified: number; made: boolean }>();
+  private readonly opened = new Map<string, { mode: number; modified: number; made: boolean; size: number }>();
 
   constructor(
     private readonly root: string,
@@ -20,7 +20,7 @@ export class OpenFolders {
   ) {}
 
   open(entry: Entry, folders: Folders): Settled {
-    const { name, modified } = entry;
+    const { name, modified, size } = entry;
     const missing = !folders.has(name);
     if (this.policy.dryRun) return { state: missing ? 'copied' : 'unchanged' };
     const made = missing && folders.make(name, (entry.mode & PERMISSIONS) | OWNER);
@@ -29,13 +29,15 @@ export class OpenFolders {
     // A new folder keeps the setgid bit that it took from its parent, as `mkdir` would leave it.
     const mode = modeFor(entry, { mode: made ? current | PERMISSIONS : current });
     const set = current === (mode | OWNER) || trySetting(() => chmodSync(path, mode | OWNER));
-    this.opened.set(name, { mode, modified, made });
+    this.opened.set(name, { mode, modified, made, size });
     const state = made ? 'copied' : 'unchanged';
     return set && isModeOf(entry, mode) ? { state } : { state, modeDiffers: true };
   }
 
-  isNew(name: string): boolean {
-    return this.opened.get(name)?.made === true;
+  /** How many entries a folder is to hold, if this delivery has made it. */
+  sizeIfNew(name: string): number | null {
+    const folder = this.opened.get(name);
+    return folder?.made ? folder.size : null;
   }
 
   /** Finishes the folders, the innermost first, since an outer one may then bar the way. Gives those that failed. */

@@ -16,7 +16,7 @@ const UNOWNED = /^\.sockety-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.part$/;
 export const NOBODY = 'kept';
 
 export interface StoredName {
-  /** The start of a large file; a small file or a link on its way in; the folders that may hold either. */
+  /** The start of a large file; a small file, link or folder on its way in; the folders that may hold either. */
   readonly type: 'part' | 'temp' | 'list';
   /** Which file of its folder a `part` is the start of. */
   readonly key?: string;

@@ -9,6 +9,9 @@ import { Folders, statIfThere } from './folders.js';
 import { hasLeft, NOBODY, newName, parseName, type StoredName } from './stored-names.js';
 import { lineOf } from './trail.js';
 
+/** However briefly files are kept, one whose writer may be alive stays this long. */
+const LONGEST_STALL = 3_600_000;
+
 export interface StoredFile extends StoredName {
   readonly path: string;
   readonly stats: Stats;
@@ -21,7 +24,7 @@ export async function storedIn(folder: string): Promise<StoredFile[]> {
     if (parsed === null) return [];
     const path = join(folder, name);
     const stats = statIfThere(path);
-    return stats === undefined || stats.isDirectory() ? [] : [{ ...parsed, path, stats }];
+    return stats === undefined || (stats.isDirectory() && parsed.type !== 'temp') ? [] : [{ ...parsed, path, stats }];
   });
 }
 
@@ -53,7 +56,7 @@ export class Sweep {
     const stored = await storedIn(this.folders.root).catch(() => []);
     for (const file of stored) {
       if (file.type !== 'list') {
-        if (this.isLitter(file)) await rm(file.path).catch(ignore);
+        if (this.isLitter(file)) await rm(file.path, { recursive: true }).catch(ignore);
       } else if (file.stats.isFile() && (hasLeft(file.owner) || this.isStale(file)))
         await this.follow(file).catch(ignore);
     }
@@ -91,9 +94,9 @@ export class Sweep {
   }
 
   private isStale({ owner, stats }: StoredFile): boolean {
-    // A writer's last step gives the file the time of its source.
-    const written = hasLeft(owner) ? stats.mtimeMs : Math.max(stats.mtimeMs, stats.ctimeMs);
-    return Date.now() - written > this.keepFor;
+    if (hasLeft(owner)) return Date.now() - stats.mtimeMs > this.keepFor;
+    // A writer's last step gives the file the time of its source, which only `ctime` sees through.
+    return Date.now() - Math.max(stats.mtimeMs, stats.ctimeMs) > Math.max(this.keepFor, LONGEST_STALL);
   }
 }
 
@@ -102,7 +105,7 @@ function removeUnnoticed(folder: string, files: readonly StoredFile[]): void {
   const { mode, mtimeMs } = lstatSync(folder);
   if ((mode & 0o200) === 0) chmodSync(folder, mode | 0o200);
   try {
-    for (const { path } of files) rmSync(path, { force: true });
+    for (const { path } of files) rmSync(path, { recursive: true, force: true });
   } finally {
     stampExisting(folder, lstatSync(folder), mode & 0o7777, mtimeMs);
   }

@@ -1,9 +1,10 @@
 import { type Connection, Draft, SocketyError } from '../../index.js';
 import { harmless } from '../../support/deferred.js';
 import { Pace } from '../pace.js';
-import { Action, type Answer, type Entry, MAX_ENTRIES, type Settled, SMALL_FILE } from '../protocol.js';
+import { Action, type Answer, type Entry, type Settled, SMALL_FILE } from '../protocol.js';
 import { blockSizeFor, changed, hashBlocks, hashFile } from '../reading.js';
 import { failure } from '../report.js';
+import { batchesOf, offersOf } from './batches.js';
 import { Carrier } from './carrier.js';
 import { Jobs } from './jobs.js';
 import type { Outbox } from './outbox.js';
@@ -11,10 +12,6 @@ import type { Source } from './source.js';
 
 /** Batches and large files that are under way at once, which hides the round trips. */
 const PARALLEL_JOBS = 8;
-/** A batch is sent once it holds this much. It is what a cut can cost, for each job. */
-const BATCH_BYTES = 256 * 1024;
-/** The first offers are short, so that the receiver starts early. */
-const FIRST_OFFER = 64;
 
 /** Sends all that is still unsettled over one connection. */
 export class Attempt {
@@ -36,12 +33,7 @@ export class Attempt {
     const due = outbox.sources.filter(({ kind, state }) => state !== 'arrived' || kind === 'folder');
     return this.jobs.run(async () => {
       // One offer at a time, so that no entry overtakes its folder.
-      for (
-        let start = 0, count = FIRST_OFFER;
-        start < due.length;
-        start += count, count = Math.min(4 * count, MAX_ENTRIES)
-      ) {
-        const next = due.slice(start, start + count);
+      for (const next of offersOf(due)) {
         await outbox.measure(next, pace);
         const sources = next.filter(({ state }) => state !== 'failed');
         const alike = await this.offer(
@@ -49,7 +41,7 @@ export class Attempt {
           sources.map(({ entry }) => entry),
         );
         // The rest is measured while the receiver works.
-        if (start === 0) this.jobs.add(() => outbox.measure(due, pace));
+        if (next[0] === due[0]) this.jobs.add(() => outbox.measure(due, pace));
         if (alike.length > 0) await this.compare(alike);
       }
     });
@@ -157,17 +149,5 @@ export class Attempt {
     this.jobs.signal.throwIfAborted();
     if (error instanceof SocketyError) throw error;
     this.outbox.settle(source, failure(source.name, 'sent', error));
-  }
-}
-
-function* batchesOf(files: readonly Source[]): Generator<Source[]> {
-  let start = 0;
-  let bytes = 0;
-  for (const [i, { size }] of files.entries()) {
-    bytes += size;
-    if (bytes < BATCH_BYTES && i < files.length - 1) continue;
-    yield files.slice(start, i + 1);
-    start = i + 1;
-    bytes = 0;
   }
 }

@@ -8,12 +8,11 @@ import { type Failure, type Report, Tally } from '../report.js';
 import { Attempt } from './attempt.js';
 import type { SendFilesOptions } from './options.js';
 import { Outbox } from './outbox.js';
+import { Patience } from './patience.js';
 import { sendPlainly } from './plain.js';
 import { Scan } from './scan.js';
 
 const DEFAULT_RETRY_FOR = 10_000;
-const FIRST_PAUSE = 100;
-const LONGEST_PAUSE = 2000;
 /** How long a sender that gives up waits for the receiver to hear of it. */
 const FAREWELL_TIMEOUT = 500;
 
@@ -29,8 +28,8 @@ const isUnknownAction = (error: unknown): boolean => (error as SocketyError | nu
 /** The sending end of one transfer, over as many connections as it takes. */
 export class OutgoingTransfer {
   private readonly retryFor: number;
-  /** Whether a receiver that can resume has been reached. Until then a failure is most likely a wrong address. */
-  private resumable = false;
+  /** What is known of the peer. Until it has been reached, a failure is most likely a wrong address. */
+  private peer: 'unreached' | 'reached' | 'resumes' | 'plain' = 'unreached';
 
   constructor(
     private readonly to: Connection | (() => Connection | PromiseLike<Connection>),
@@ -45,22 +44,23 @@ export class OutgoingTransfer {
     const tally = new Tally(this.options);
     const sources = await new Scan(this.options, tally, new Pace(this.signal)).run(paths);
     const outbox = new Outbox(sources, this.options.dryRun === true, tally);
-    let stalled = { gains: -1, since: 0, pause: 0 };
+    const patience = new Patience(this.retryFor);
     for (;;) {
+      const began = performance.now();
       try {
         await this.connectAndSend(outbox);
         this.signal.throwIfAborted();
         return tally.report;
       } catch (error) {
-        if (!this.resumable || !isLoss(error) || this.signal.aborted) throw error;
-        const { gains } = outbox;
-        const isNew = gains !== stalled.gains;
-        if (isNew) stalled = { gains, since: performance.now(), pause: FIRST_PAUSE };
-        const left = stalled.since + this.retryFor - performance.now();
-        if (left <= 0) throw error;
-        if (isNew) this.options.onRetry?.(error);
-        await setTimeout(Math.min(stalled.pause, left), undefined, { signal: this.signal });
-        stalled.pause = Math.min(2 * stalled.pause, LONGEST_PAUSE);
+        if (!isLoss(error) || this.signal.aborted) throw error;
+        const wasConnected = error.code === 'CONNECTION_CLOSED';
+        if (wasConnected && this.peer === 'unreached') this.peer = 'reached';
+        if (!wasConnected) patience.spend(performance.now() - began);
+        const isNews = patience.renew(outbox.gains);
+        const pause = patience.nextPause();
+        if (pause === null || this.peer === 'unreached' || this.peer === 'plain') throw error;
+        if (isNews) this.options.onRetry?.(error);
+        await setTimeout(pause, undefined, { signal: this.signal });
       }
     }
   }
@@ -99,10 +99,13 @@ export class OutgoingTransfer {
     const opening: Opening = { transfer, checksum, dryRun, retryFor, progress: tally.progress };
     try {
       await connection.call(Action.Open, opening, { signal });
-      this.resumable = true;
+      this.peer = 'resumes';
       await new Attempt(outbox, connection, signal).run();
     } catch (error) {
-      if (!this.resumable && isUnknownAction(error)) return sendPlainly(outbox, connection, signal);
+      if (this.peer !== 'resumes' && isUnknownAction(error)) {
+        this.peer = 'plain';
+        return sendPlainly(outbox, connection, signal);
+      }
       if (!isLoss(error) && connection.state === 'open') await this.sayFarewell(connection, transfer, error);
       throw error;
     }
