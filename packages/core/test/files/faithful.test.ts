@@ -55,7 +55,7 @@ const manyIn = (folder: string) => Object.fromEntries(Array.from({ length: 40 },
 test('new folders of many small files arrive the same, and spare a file that came meanwhile', async () => {
   const from = folderWith({ ...manyIn('app/a'), ...manyIn('app/b'), ...manyIn('app/c') });
   fs.chmodSync(join(from, 'app/a'), 0o750);
-  fs.chmodSync(join(from, 'app/a/7'), 0o700);
+  fs.chmodSync(join(from, 'app/a/7'), 0o777);
   fs.symlinkSync('7', join(from, 'app/b/link'));
   const { send, out, receiver } = await startReceiver();
   receiver.on('transfer', (transfer) =>

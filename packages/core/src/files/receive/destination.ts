@@ -174,7 +174,7 @@ export class Destination {
 }
 
 /** Makes a small file, with its mode and time. False if its mode is not that of its source. */
-export function writeWhole(path: string, entry: Entry, bytes: Uint8Array, replaced: Stats | undefined): boolean {
+function writeWhole(path: string, entry: Entry, bytes: Uint8Array, replaced: Stats | undefined): boolean {
   const descriptor = openSync(path, 'wx', OWNER_ONLY);
   try {
     writeFileSync(descriptor, bytes);

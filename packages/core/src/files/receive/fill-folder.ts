@@ -1,9 +1,21 @@
-import { chmodSync, lstatSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  fchmodSync,
+  fstatSync,
+  futimesSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { PERMISSIONS } from '../../node/placing.js';
 import type { Pace } from '../pace.js';
 import type { Entry } from '../protocol.js';
-import { EntryFault } from '../report.js';
-import { writeWhole } from './destination.js';
+import { timeArgument } from './attributes.js';
 import { newName, thisProcess } from './stored-names.js';
 
 /** With fewer files, a second folder costs more than it saves. */
@@ -21,18 +33,35 @@ export async function fillFolder(
   pace: Pace,
 ): Promise<void> {
   const hidden = join(dirname(path), newName({ type: 'temp', owner: thisProcess() }));
+  const exactModes = new Set<number>();
   try {
     mkdirSync(hidden, 0o700);
     for (const [i, entry] of entries.entries()) {
       if (pace.due) await pace.rest();
       const lastName = entry.name.slice(entry.name.lastIndexOf('/') + 1);
-      if (!writeWhole(hidden + sep + lastName, entry, contents[i], undefined))
-        throw new EntryFault('its mode cannot be set');
+      writeHidden(hidden + sep + lastName, entry, contents[i], exactModes);
     }
     chmodSync(hidden, lstatSync(path).mode);
     renameSync(hidden, path);
   } catch (error) {
     rmSync(hidden, { recursive: true, force: true });
     throw error;
+  }
+}
+
+/** Nobody else can reach the file, so it is made with its own mode. `exactModes` are those that the umask lets through. */
+function writeHidden(path: string, entry: Entry, bytes: Uint8Array, exactModes: Set<number>): void {
+  const mode = entry.mode & PERMISSIONS;
+  const descriptor = openSync(path, 'wx', mode);
+  try {
+    if (!exactModes.has(mode)) {
+      if ((fstatSync(descriptor).mode & PERMISSIONS) === mode) exactModes.add(mode);
+      else fchmodSync(descriptor, mode);
+    }
+    writeFileSync(descriptor, bytes);
+    const time = timeArgument(entry.modified);
+    futimesSync(descriptor, time, time);
+  } finally {
+    closeSync(descriptor);
   }
 }
