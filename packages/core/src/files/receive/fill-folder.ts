@@ -7,10 +7,10 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
-  renameSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { PERMISSIONS } from '../../node/placing.js';
 import type { Pace } from '../pace.js';
@@ -42,7 +42,8 @@ export async function fillFolder(
       writeHidden(hidden + sep + lastName, entry, contents[i], exactModes);
     }
     chmodSync(hidden, lstatSync(path).mode);
-    renameSync(hidden, path);
+    // Dropping the empty folder may wait for the disk.
+    await rename(hidden, path);
   } catch (error) {
     rmSync(hidden, { recursive: true, force: true });
     throw error;
