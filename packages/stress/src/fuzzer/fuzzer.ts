@@ -32,7 +32,7 @@ function expectFrames(findings: string[]): Filter {
  */
 export async function fuzz(seed: number): Promise<Trial> {
   const random = new Random(seed);
-  const plan = { ...new Planner(random).plan(), disruptions: [] };
+  const plan = { ...new Planner(random).plan(), disruptions: [], relay: null };
   const mutator = new Mutator(new Random(random.uint32()));
   const findings: string[] = [];
   const world = new World(plan, random, { client: (bytes) => mutator.filter(bytes), server: expectFrames(findings) });

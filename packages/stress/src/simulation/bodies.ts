@@ -52,10 +52,10 @@ export class Bodies {
     };
   }
 
-  write(name: string, stream: Writable | null, plan: PartPlan | null): void {
+  write(name: string, stream: Writable | null, plan: PartPlan | null, ends = true): void {
     if (stream === null || plan === null) return;
     void this.outcome.track(`writing the stream of ${name}`, () => finished(stream));
-    void this.feed(stream, plan);
+    void this.feed(stream, plan, ends);
   }
 
   /** Resolves once every part has ended or failed. */
@@ -98,10 +98,10 @@ export class Bodies {
     }
   }
 
-  private async feed(stream: Writable, plan: PartPlan): Promise<void> {
+  private async feed(stream: Writable, plan: PartPlan, ends: boolean): Promise<void> {
     try {
       for await (const chunk of this.produce(plan)) stream.write(chunk);
-      stream.end();
+      if (ends) stream.end();
     } catch (error) {
       stream.destroy(error as Error);
     }

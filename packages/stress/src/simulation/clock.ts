@@ -52,6 +52,11 @@ export class Clock {
     if (index >= 0) this.alarms.splice(index, 1);
   }
 
+  /** Time passes with the event loop blocked. */
+  compute(duration: number): void {
+    this.now += duration;
+  }
+
   sleep(delay: number): Promise<void> {
     return new Promise((resolve) => this.after(delay, resolve));
   }
@@ -67,7 +72,7 @@ export class Clock {
         else {
           setImmediate(turn);
           this.alarms.pop();
-          this.now = next.at;
+          this.now = Math.max(this.now, next.at);
           next.run();
         }
       };

@@ -11,13 +11,16 @@ import {
 } from 'sockety';
 import { Bodies, bytesOf, PartCheck } from './bodies.js';
 import type { Clock } from './clock.js';
-import { expectSame, type Ledger, Mismatch, Outcome } from './ledger.js';
+import { type Errand, expectSame, InjectedError, type Ledger, Mismatch, Outcome } from './ledger.js';
 import type { ExchangePlan } from './plan.js';
 
 const RAW: Codec<Buffer> = { encode: (bytes) => bytes, decode: (bytes) => bytes };
 
-/** Plays both ends of one exchange through the public API. Its action is its index. */
-export class Exchange {
+/** Past `unreadTimeout` twice over: once for the request, and once for the parts of its first response. */
+const FORGETTING_TIME = 70_000;
+
+/** A message and its replies, as bytes. */
+export class Exchange implements Errand {
   readonly outcome: Outcome;
   private readonly bodies: Bodies;
   private readonly action: string;
@@ -34,21 +37,16 @@ export class Exchange {
   }
 
   start(connection: Connection): void {
-    void this.outcome.track('the request', async () => {
-      try {
-        await this.ask(connection);
-      } catch (error) {
-        if (error instanceof SocketyError) this.outcome.verdict = error;
-        throw error;
-      }
-    });
+    this.outcome.trackRequest(() => this.ask(connection));
   }
 
   handle(message: Message): Promise<void> {
     const { plan, outcome } = this;
-    return outcome.track('the handler', async () => {
-      if (outcome.handled) throw new Mismatch('it was delivered twice');
-      outcome.handled = true;
+    const twice = outcome.handled;
+    outcome.handled = true;
+    if (plan.throws === 'at once') throw new InjectedError();
+    const work = outcome.track('the handler', async () => {
+      if (twice) throw new Mismatch('it was delivered twice');
       const { signal } = message;
       if (plan.repliesFirst) this.reply(message);
       await this.bodies.read('the request', message, plan.request);
@@ -59,6 +57,7 @@ export class Exchange {
       expectSame('the metadata', message.metadata.action, plan.hasMetadata ? this.action : undefined);
       expectSame('expectsResponse', message.expectsResponse, plan.method !== 'pass');
     });
+    return plan.throws === undefined ? work : work.then(() => Promise.reject(new InjectedError()));
   }
 
   private async ask(connection: Connection): Promise<void> {
@@ -78,7 +77,10 @@ export class Exchange {
     void this.outcome.track('sending the request', () => request.sent());
     bodies.write('the request', request.stream, body.stream);
     if (interruption?.by === 'cancel') this.interrupt(interruption.after, () => request.cancel());
+    if (interruption?.by === 'release') this.interrupt(interruption.after, () => request.release());
     if (method === 'responses') await this.takeAll(request);
+    else if (method === 'release') await this.takeFirst(request);
+    else if (method === 'forget') await this.clock.sleep(FORGETTING_TIME);
     else {
       if (plan.askDelay > 0) await this.clock.sleep(plan.askDelay);
       this.take(await request.response(), 0);
@@ -102,13 +104,23 @@ export class Exchange {
   }
 
   private async takeAll(request: Request): Promise<void> {
-    const { interruption, responses } = this.plan;
+    const { interruption, responses, ending } = this.plan;
     const replies = request.responses();
     const leaves = interruption?.by === 'leaving';
     if (leaves) this.interrupt(interruption.after, () => replies.return?.());
     let count = 0;
     for await (const reply of replies) this.take(reply, count++);
-    if (!leaves) expectSame('the number of replies', count, responses.length + 1);
+    if (leaves || interruption?.by === 'release') return;
+    expectSame('the number of replies', count, responses.length + (ending === 'last' ? 0 : 1));
+  }
+
+  private async takeFirst(request: Request): Promise<void> {
+    let count = 0;
+    for await (const reply of request.responses()) {
+      request.release();
+      expectSame('the number of replies after release()', count, 0);
+      this.take(reply, count++);
+    }
   }
 
   private take(reply: Response | number, index: number): void {
@@ -123,13 +135,18 @@ export class Exchange {
   }
 
   private reply(message: Message): void {
-    const { responses, ending } = this.plan;
+    const { responses, ending, throws } = this.plan;
+    if (throws === 'before it replies') return;
+    const leavesOpen = throws === 'with its streams open';
     for (const [index, body] of responses.entries()) {
-      const sending = message.respond(this.bodies.parts(body), body.stream !== null);
+      const last = ending === 'last' && index === responses.length - 1;
+      const sending = message.respond(this.bodies.parts(body), body.stream !== null, { last });
       void this.outcome.track(`sending response ${index}`, () => sending.sent());
-      this.bodies.write(`response ${index}`, sending.stream, body.stream);
+      this.bodies.write(`response ${index}`, sending.stream, body.stream, !leavesOpen);
     }
+    if (leavesOpen) return;
     if (ending === 'error') message.fail(new RemoteError('PLANNED', 'The plan says so'));
-    else if (ending !== null) void this.outcome.track('sending the fast reply', () => message.fastReply(ending));
+    else if (typeof ending === 'number')
+      void this.outcome.track('sending the fast reply', () => message.fastReply(ending));
   }
 }

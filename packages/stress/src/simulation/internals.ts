@@ -1,6 +1,6 @@
 // All that the simulation knows of the core beyond its public API.
 import './entropy.js';
-import { type Authenticate, Connection, createServer, type Limits } from 'sockety';
+import { type Authenticate, Connection, createServer, type Limits, type Message } from 'sockety';
 import type { Link, Clock as SessionClock } from '../../../core/dist/session/ports.js';
 import type { Session } from '../../../core/dist/session/session.js';
 
@@ -34,16 +34,25 @@ export function installClock(clock: SessionClock): void {
   Object.assign(setup.turns, Reflect.construct(setup.turns.constructor, [setup.clock]));
 }
 
-export function createConnection(
-  side: Side,
-  transport: Transport,
+/** Makes connections that share their limits and their memory, as those of one server do. */
+export function connectionMaker(
   limits: Partial<Limits>,
   authenticate?: Authenticate,
-): LinkedConnection {
+): (side: Side, transport: Transport) => LinkedConnection {
   const setup = setupOf(createServer({ ...limits, authenticate }));
   const owner = { authenticate, onOpen() {}, onEnd() {} };
-  return new Constructor(transport, {
-    ...setup,
-    ...(side === 'client' ? { role: DIALLER, owner: null } : { owner }),
-  } as Setup);
+  return (side, transport) =>
+    new Constructor(transport, {
+      ...setup,
+      ...(side === 'client' ? { role: DIALLER, owner: null } : { owner }),
+    } as Setup);
 }
+
+/** Makes a connection hear its peer announce version 1. The released build cannot stand in: its collector ends calls. */
+export function hearVersion1({ session }: LinkedConnection): void {
+  const onHello = session.onHello.bind(session);
+  session.onHello = (hello) => onHello({ ...hello, version: 1 });
+}
+
+/** When a message's caller gives up, by the simulation's clock. */
+export const deadlineOf = (message: Message): number | null => Reflect.get(message, 'call').deadline;

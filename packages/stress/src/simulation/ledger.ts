@@ -1,4 +1,15 @@
-import { SocketyError } from 'sockety';
+import { type Connection, type Message, SocketyError } from 'sockety';
+import type { ExchangePlan, ServiceCallPlan } from './plan.js';
+
+/** Plays both ends of one request through the public API. Its action begins with its index. */
+export interface Errand {
+  readonly index: number;
+  readonly plan: ExchangePlan | ServiceCallPlan;
+  readonly outcome: Outcome;
+  start(connection: Connection): void;
+  /** Is the listener for its messages, and so may throw as its plan says. */
+  handle(message: Message): unknown;
+}
 
 /** What became of one exchange, at both ends. */
 export class Outcome {
@@ -11,6 +22,16 @@ export class Outcome {
     readonly name: string,
     private readonly ledger: Ledger,
   ) {}
+
+  /** Follows the caller's side. */
+  trackRequest(ask: () => Promise<void>): void {
+    void this.track('the request', () =>
+      ask().catch((error: unknown) => {
+        if (error instanceof SocketyError) this.verdict = error;
+        throw error;
+      }),
+    );
+  }
 
   /** Follows work that must settle, and that may fail only with a SocketyError. It never rejects. */
   async track(task: string, work: () => Promise<unknown>): Promise<void> {
@@ -37,7 +58,7 @@ function isMismatch(error: unknown): error is Error {
   );
 }
 
-/** The error of a source that the plan makes fail. */
+/** The error of a source or a handler that the plan makes fail. */
 export class InjectedError extends Error {}
 
 export function expectSame(what: string, actual: unknown, expected: unknown): void {

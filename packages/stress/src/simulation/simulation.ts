@@ -1,9 +1,11 @@
+import type { SocketyError } from 'sockety';
 import { Random } from '../random.js';
 import type { Trial } from '../trials.js';
 import { inMemory } from './bodies.js';
-import { audit } from './books.js';
-import type { Exchange } from './exchange.js';
-import { MAX_CHANNELS, type Side } from './internals.js';
+import { auditAtRest, auditClosed } from './books.js';
+import { type LinkedConnection, MAX_CHANNELS, type Side } from './internals.js';
+import type { Errand } from './ledger.js';
+import { isExchange } from './plan.js';
 import { Planner } from './planner.js';
 import { World } from './world.js';
 
@@ -15,76 +17,93 @@ export async function simulate(seed: number): Promise<Trial> {
   const plan = new Planner(random).plan();
   const world = new World(plan, random);
   const { client, server } = world.ends;
+  const connections = world.hops.flatMap(({ ends }) => [ends.client, ends.server]);
+  const allAre = (wanted: string): boolean => connections.every(({ state }) => state === wanted);
   const findings: string[] = [];
 
   let settled = await world.settle();
-  if (settled && client.state === 'open' && server.state === 'open') {
-    findings.push(...audit(client, server).map((fault) => `from client to server, ${fault}`));
-    findings.push(...audit(server, client).map((fault) => `from server to client, ${fault}`));
+  if (settled && allAre('open')) {
+    for (const { ends } of world.hops) {
+      findings.push(...auditAtRest(ends.client, ends.server).map((fault) => `from client to server, ${fault}`));
+      findings.push(...auditAtRest(ends.server, ends.client).map((fault) => `from server to client, ${fault}`));
+    }
     world.disrupt({ kind: 'close', side: random.pick(SIDES) });
     settled = await world.settle();
   }
-  if (!settled || client.state !== 'closed' || server.state !== 'closed') {
-    findings.push(`deadlock: the client is ${client.state} and the server is ${server.state}`);
-  }
+  if (settled && allAre('closed'))
+    findings.push(...connections.flatMap(auditClosed).map((fault) => `once closed, ${fault}`));
+  else findings.push(`deadlock: the connections are ${connections.map(({ state }) => state).join(', ')}`);
 
-  const { ledger, exchanges } = world;
-  const failed = exchanges.filter(({ outcome }) => outcome.failures.length > 0).length;
+  const { ledger, errands } = world;
+  const failed = errands.filter(({ outcome }) => outcome.failures.length > 0).length;
   return {
     findings: [
       ...ledger.crashes,
       ...ledger.mismatches,
-      ...SIDES.flatMap((side) => judgeEnd(world, side)),
+      ...connections.flatMap((connection) => judgeConnection(world, connection)),
+      ...SIDES.flatMap((side) => judgeOrder(world, side)),
       ...ledger.unsettled,
-      ...exchanges.flatMap((exchange) => judgeExchange(world, exchange)),
+      ...errands.flatMap((errand) => judgeErrand(world, errand)),
       ...findings,
     ],
     counts: {
-      'exchanges intact': exchanges.length - failed,
-      'exchanges that failed visibly': failed,
+      'requests intact': errands.length - failed,
+      'requests that failed visibly': failed,
+      'calls shed': client.stats.shedCalls + server.stats.shedCalls,
       'bytes carried': client.stats.bytesReceived + server.stats.bytesReceived,
       'runs as base peers': Number(plan.baseChannels !== null),
+      'runs in version 1': Number(client.session.peer.version === 1),
+      'runs through a relay': Number(plan.relay !== null),
       'runs with a disruption': Number(plan.disruptions.length > 0),
     },
-    details: () => ({ plan, failures: exchanges.map(({ outcome }) => outcome.failures.map(describeFailure)) }),
+    details: () => ({ plan, failures: errands.map(({ outcome }) => outcome.failures.map(describeFailure)) }),
   };
 }
 
-const describeFailure = ({ task, error }: Exchange['outcome']['failures'][number]): string =>
+const describeFailure = ({ task, error }: Errand['outcome']['failures'][number]): string =>
   `${task} failed with ${error.code}: ${error.message}`;
 
 /** Whether the connection itself may fail. A base peer cannot close without a race, and loses a channel to each abort. */
-function mayBreak({ plan: { baseChannels, disruptions, harsh, exchanges }, closedEarly }: World): boolean {
+function mayBreak({ plan: { baseChannels, disruptions, harsh, errands, relay }, closedEarly }: World): boolean {
   if (harsh || closedEarly || disruptions.some(({ kind }) => kind !== 'close')) return true;
-  if (baseChannels === null) return false;
-  return disruptions.length > 0 || (baseChannels < MAX_CHANNELS && exchanges.some(({ faulty }) => faulty));
+  // What a relay has taken on it cannot pass to a connection that is closing.
+  if (baseChannels === null) return relay !== null && disruptions.length > 0;
+  return disruptions.length > 0 || (baseChannels < MAX_CHANNELS && errands.some(({ faulty }) => faulty));
 }
 
-function judgeEnd(world: World, side: Side): string[] {
-  const { plan, ends, delivered } = world;
-  const findings: string[] = [];
-  const { error } = ends[side].session;
-  if (error !== null && (!mayBreak(world) || error.code === 'PROTOCOL_ERROR')) {
-    findings.push(`the ${side} failed with ${error.code}: ${error.message}`);
-  }
+function judgeConnection(world: World, { session: { error } }: LinkedConnection): string[] {
+  const excused = error === null || (mayBreak(world) && error.code !== 'PROTOCOL_ERROR');
+  return excused ? [] : [`a connection failed with ${error.code}: ${error.message}`];
+}
+
+function judgeOrder({ plan: { baseChannels }, delivered }: World, side: Side): string[] {
   // A message that has to wait for a channel may be overtaken.
-  const ordered = (plan.baseChannels ?? MAX_CHANNELS) === MAX_CHANNELS;
+  if ((baseChannels ?? MAX_CHANNELS) < MAX_CHANNELS) return [];
   // So may one whose payload has first to prove empty.
   const inLine = delivered[side].filter(
-    ({ plan: { request } }) => request.payload.size > 0 || inMemory(request.payload),
+    ({ plan }) => !isExchange(plan) || plan.request.payload.size > 0 || inMemory(plan.request.payload),
   );
   const late = inLine.find(({ index }, i, all) => i > 0 && index < all[i - 1].index);
-  if (ordered && late !== undefined) findings.push(`${late.outcome.name} arrived out of order`);
-  return findings;
+  return late === undefined ? [] : [`${late.outcome.name} arrived out of order`];
 }
 
-function judgeExchange(world: World, { plan: { faulty }, outcome }: Exchange): string[] {
-  const { name, handled, verdict, failures } = outcome;
+/** Whether the library may fail a call in this way with no fault injected. */
+function isFair(world: World, { plan }: Errand, { code, message }: SocketyError): boolean {
+  if (isExchange(plan)) return false;
+  if (plan.timeout !== undefined && (code === 'TIMEOUT' || code === 'UNAVAILABLE')) return true;
+  if (plan.depth > 0 && world.plan.disruptions.length > 0) return code === 'CONNECTION_CLOSED';
+  return plan.depth > 0 && message.includes('Nested calls wait for each other');
+}
+
+function judgeErrand(world: World, errand: Errand): string[] {
+  const { name, handled, verdict, failures } = errand.outcome;
   const neverHandled = verdict?.maybeHandled === false;
   if (handled && neverHandled) return [`${name} was handled, but marked as never handled: ${verdict.message}`];
-  if (faulty || mayBreak(world)) return [];
+  if (errand.plan.faulty || mayBreak(world)) return [];
   // A graceful close may turn a request away, and must lose nothing else.
   if (neverHandled && world.plan.disruptions.length > 0) return [];
   if (!handled && failures.length === 0) return [`${name} was lost silently`];
-  return failures.map((failure) => `${name} had no fault, but ${describeFailure(failure)}`);
+  return failures
+    .filter(({ error }) => !isFair(world, errand, error))
+    .map((failure) => `${name} had no fault, but ${describeFailure(failure)}`);
 }

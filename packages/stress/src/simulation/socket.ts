@@ -6,6 +6,7 @@ import type { LinkedConnection, Transport } from './internals.js';
 import type { WirePlan } from './plan.js';
 
 const LINGER = 1000;
+const TLS_RECORD = 16 * 1024;
 
 /** Sees each buffer that a session writes, and returns what the network carries in its place. */
 export type Filter = (bytes: Buffer) => Buffer;
@@ -56,7 +57,8 @@ export class Socket implements Transport {
     this.fillKernel();
     this.blocked = this.unsent.length > 0;
     this.move();
-    return !this.blocked;
+    if (this.plan.secure && !this.blocked) this.reportDrained();
+    return !this.blocked && !this.plan.secure;
   }
 
   setPaused(paused: boolean): void {
@@ -128,11 +130,26 @@ export class Socket implements Transport {
     }
     const chunk = this.read();
     if (other.closed) this.reset();
-    else other.connection.session.receive(chunk);
+    else for (const piece of this.cut(chunk)) if (!other.closed) other.connection.session.receive(piece);
     this.fillKernel();
     if (!this.blocked || this.unsent.length > 0 || this.ended) return;
-    this.clock.after(0, () => this.closed || this.connection.session.drained());
+    this.reportDrained();
     this.blocked = false;
+  }
+
+  private reportDrained(): void {
+    this.clock.after(0, () => this.closed || this.connection.session.drained());
+  }
+
+  /** The chunks in which one read reaches the session, all in the same tick. */
+  private *cut(bytes: Buffer): Generator<Buffer> {
+    const { maxChunks, secure } = this.plan;
+    for (let at = 0, left = maxChunks; at < bytes.length; left--) {
+      const size = left > 1 ? this.random.between(1, bytes.length - at) : bytes.length - at;
+      const chunk = bytes.subarray(at, at + (secure ? Math.min(size, TLS_RECORD) : size));
+      at += chunk.length;
+      yield chunk;
+    }
   }
 
   private read(): Buffer {
