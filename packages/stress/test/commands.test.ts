@@ -2,24 +2,25 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 
-const CORE = join(__dirname, '../../core/dist');
+const CORE = join(__dirname, '../../core/dist/index.js');
 
 /** Runs a command in its own process, since a simulation takes over the clock. `sabotage` runs first. */
 function run(command: string, args: string[], sabotage = '') {
   const script = join(__dirname, `../dist/${command}.js`);
-  const preload = `import { createRequire } from 'node:module';
-    const require = createRequire(${JSON.stringify(`${CORE}/`)});
-    ${sabotage}`;
-  const options = ['--import', `data:text/javascript,${encodeURIComponent(preload)}`];
+  const options = ['--import', `data:text/javascript,${encodeURIComponent(sabotage)}`];
   return spawnSync(process.execPath, [...options, script, ...args], { encoding: 'utf8', timeout: 25_000 });
 }
 
-/** Code that replaces a method of the core. The replacement can call `original`. */
-const replacing = (file: string, method: string, replacement: string) => {
+/** Code that replaces a method of the core as its bundle loads. The replacement can call `original`. */
+const replacing = (method: string, replacement: string) => {
   const [owner, name] = method.split('.');
-  return `const { prototype } = require('./session/${file}.js').${owner};
-    const original = prototype.${name};
-    prototype.${name} = ${replacement};`;
+  const patch = `;{ const original = ${owner}.prototype.${name}; ${owner}.prototype.${name} = ${replacement}; }`;
+  return `import Module from 'node:module';
+    const compile = Module.prototype._compile;
+    Module.prototype._compile = function (code, file, ...rest) {
+      const patch = file === ${JSON.stringify(CORE)} ? ${JSON.stringify(`\n${patch}`)} : '';
+      return compile.call(this, code + patch, file, ...rest);
+    };`;
 };
 
 describe('the simulation', () => {
@@ -35,21 +36,31 @@ describe('the simulation', () => {
   });
 
   test.each([
-    ['lost budget', replacing('flow', 'Flow.release', 'function (size) { this.held -= size; }'), /lost byte budget/],
-    ['a lost channel', replacing('channels', 'Channels.release', 'function () {}'), /taken channels/],
-    ['lost ends', replacing('in-part', 'InPart.onEnd', 'function () {}'), /never settled/],
+    ['lost budget', replacing('FlowControl.release', 'function (size) { this.held -= size; }'), /lost byte budget/],
+    ['a lost channel', replacing('Channels.release', 'function () {}'), /taken channels/],
+    [
+      'a quota that a close leaves taken',
+      replacing('FlowControl.close', 'function () { this.closed = true; }'),
+      /once closed, share of unread/,
+    ],
+    [
+      'a request that outlives its release',
+      replacing('ServerCall.onRelease', 'function () {}'),
+      /calls on the handler's side/,
+    ],
+    ['lost ends', replacing('InboundPart.onEnd', 'function () {}'), /never settled/],
     [
       'a changed byte',
-      replacing('in-part', 'InPart.onBytes', 'function (bytes) { original.call(this, Buffer.from(bytes).reverse()); }'),
+      replacing('InboundPart.onBytes', 'function (bytes) { original.call(this, Buffer.from(bytes).reverse()); }'),
       /wrong bytes/,
     ],
     [
       'a false promise that a retry is safe',
-      replacing('calls', 'Calls.close', 'function (error) { original.call(this, error, 0); }'),
+      replacing('ClientCalls.close', 'function (error) { original.call(this, error, 0); }'),
       /marked as never handled/,
     ],
   ])('catches %s, and names the seed', (_name, sabotage, finding) => {
-    const { stdout, status } = run('simulate', ['--seeds', '30'], sabotage);
+    const { stdout, status } = run('simulate', ['--seeds', '100'], sabotage);
     expect(stdout).toMatch(finding);
     expect(stdout).toMatch(/npm run simulate -- --seed \d+/);
     expect(status).toBe(1);
@@ -71,8 +82,8 @@ describe('the fuzzer', () => {
   });
 
   test('catches a session that trusts an id from its peer', () => {
-    const trusting = 'function (id, code) { this.session.calls.table.find(id).onReply(code); }';
-    const { stdout, status } = run('fuzz', ['--seeds', '30'], replacing('inbound', 'Inbound.fastReply', trusting));
+    const trusting = 'function (id, code) { this.to.clientCalls.table.find(id).onReply(code); }';
+    const { stdout, status } = run('fuzz', ['--seeds', '30'], replacing('FrameRouter.fastReply', trusting));
     expect(stdout).toContain('the server failed: TypeError');
     expect(status).toBe(1);
   });

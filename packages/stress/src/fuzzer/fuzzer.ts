@@ -1,9 +1,11 @@
 import { Random } from '../random.js';
+import { auditClosed } from '../simulation/books.js';
 import { createFrameDecoder } from '../simulation/internals.js';
 import { Planner } from '../simulation/planner.js';
 import type { Filter } from '../simulation/socket.js';
 import { World } from '../simulation/world.js';
 import type { Trial } from '../trials.js';
+import { Forger } from './forger.js';
 import { Mutator } from './mutator.js';
 
 /** Virtual milliseconds for which a client that the damage has left waiting stays: past `unreadTimeout`. */
@@ -33,15 +35,16 @@ function expectFrames(findings: string[]): Filter {
 export async function fuzz(seed: number): Promise<Trial> {
   const random = new Random(seed);
   const plan = { ...new Planner(random).plan(), disruptions: [], relay: null };
-  const mutator = new Mutator(new Random(random.uint32()));
+  const damage = new (random.chance(0.5) ? Mutator : Forger)(new Random(random.uint32()));
   const findings: string[] = [];
-  const world = new World(plan, random, { client: (bytes) => mutator.filter(bytes), server: expectFrames(findings) });
+  const world = new World(plan, random, { client: (bytes) => damage.filter(bytes), server: expectFrames(findings) });
   const { server } = world.ends;
 
   await world.settle(CLIENT_STAY);
   const survived = server.state === 'open';
   world.disrupt({ kind: random.pick(['destroy', 'reset', 'silence']), side: 'client' });
   if (!(await world.settle()) || server.state !== 'closed') findings.push(`deadlock: the server is ${server.state}`);
+  else findings.push(...auditClosed(server).map((fault) => `once closed, ${fault}`));
 
   const { error } = server.session;
   if (error !== null && !FAIR_ENDS.includes(error.code) && !error.message.startsWith('The peer says')) {
@@ -51,10 +54,10 @@ export async function fuzz(seed: number): Promise<Trial> {
   return {
     findings: [...world.ledger.crashes, ...world.ledger.unsettled, ...findings],
     counts: {
-      mutations: mutator.log.length,
+      mutations: damage.log.length,
       'messages handled by the server': server.stats.messagesReceived,
       [`sessions: ${ending}`]: 1,
     },
-    details: () => ({ plan, mutations: mutator.log, serverError: error?.message }),
+    details: () => ({ plan, mutations: damage.log, serverError: error?.message }),
   };
 }

@@ -51,10 +51,11 @@ export class Outcome {
 /** What arrived is not what was sent. */
 export class Mismatch extends Error {}
 
-/** Damage can give the response to a call a stream, which `call()` rightly refuses. */
+/** Damage can give the response to a call a stream, or two calls one id, and each is rightly refused. */
 function isMismatch(error: unknown): error is Error {
+  if (error instanceof Mismatch) return true;
   return (
-    error instanceof Mismatch || (error instanceof SocketyError && error.message.includes('answers with a stream'))
+    error instanceof SocketyError && /answers with a stream|^The peer says: A call with the id/.test(error.message)
   );
 }
 

@@ -19,6 +19,9 @@ import { deadlineOf } from './internals.js';
 import { type Errand, expectSame, InjectedError, type Ledger, Mismatch, Outcome } from './ledger.js';
 import type { ServiceCallPlan } from './plan.js';
 
+/** The library reads the clock only after every few handlers, each of which computes for up to 5 ms here. */
+const MAX_TURN = 40;
+
 const METHODS = {
   note: Method.unary<unknown, void>(),
   value: Method.unary<unknown, unknown>(),
@@ -52,7 +55,7 @@ export class ServiceCall implements Errand {
 
   handle(message: Message): unknown {
     const { clock, plan, outcome } = this;
-    if (message.expectsResponse && (deadlineOf(message) ?? Number.POSITIVE_INFINITY) < clock.now)
+    if (message.expectsResponse && (deadlineOf(message) ?? Number.POSITIVE_INFINITY) + MAX_TURN < clock.now)
       this.ledger.mismatches.push(`${outcome.name} started after its deadline`);
     outcome.handled = true;
     clock.compute(plan.computes);

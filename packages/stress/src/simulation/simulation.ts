@@ -88,11 +88,21 @@ function judgeOrder({ plan: { baseChannels }, delivered }: World, side: Side): s
 }
 
 /** Whether the library may fail a call in this way with no fault injected. */
-function isFair(world: World, { plan }: Errand, { code, message }: SocketyError): boolean {
+function isFair(
+  { plan: { errands, disruptions, baseChannels } }: World,
+  { plan }: Errand,
+  error: SocketyError,
+): boolean {
+  // Any call that is made while a handler runs may be that handler's, so a deadlock can cost others too.
+  const nesting = errands.some((other) => !isExchange(other) && other.depth > 0);
+  if (nesting && error.message.includes('Nested calls wait for each other')) return true;
+  // A base peer is told only a code.
+  const code =
+    baseChannels !== null && ['INTERNAL_ERROR', 'REJECTED', 'BAD_REQUEST'].includes(error.code) ? 'any' : error.code;
+  if (nesting && code === 'any') return true;
   if (isExchange(plan)) return false;
   if (plan.timeout !== undefined && (code === 'TIMEOUT' || code === 'UNAVAILABLE')) return true;
-  if (plan.depth > 0 && world.plan.disruptions.length > 0) return code === 'CONNECTION_CLOSED';
-  return plan.depth > 0 && message.includes('Nested calls wait for each other');
+  return plan.depth > 0 && disruptions.length > 0 && code === 'CONNECTION_CLOSED';
 }
 
 function judgeErrand(world: World, errand: Errand): string[] {
