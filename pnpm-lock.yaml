@@ -161,6 +161,9 @@ importers:
       '@sockety/protocol-spec':
         specifier: workspace:*
         version: link:../../protocol-spec
+      selfsigned:
+        specifier: ^5.5.0
+        version: 5.5.0
       sockety:
         specifier: workspace:*
         version: link:../..

@@ -4,6 +4,8 @@ export type Address = number | string;
 /** What a peer process is started with. */
 export interface Assignment {
   readonly seed: number;
+  /** The steady server's key and certificate. It alone speaks TLS. */
+  readonly tls: { readonly key: string; readonly cert: string };
   readonly listen?: Address;
   readonly dial?: readonly Address[];
   /** The server that is never stopped. The connection to it must never fail. */

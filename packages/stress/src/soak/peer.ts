@@ -1,7 +1,7 @@
 // A process that sends and serves mixed traffic on every connection that it has, whichever end dialled.
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep, setImmediate as turn } from 'node:timers/promises';
-import { type Connection, connect, createServer, SocketyError } from 'sockety';
+import { type Connection, connect, createSecureServer, createServer, SocketyError, secureConnect } from 'sockety';
 import { Random } from '../random.js';
 import { type Address, type Assignment, HANG_TIME, type Report } from './messages.js';
 import { createHandler, OPERATIONS } from './traffic.js';
@@ -9,6 +9,8 @@ import { createHandler, OPERATIONS } from './traffic.js';
 const LANES = 4;
 const REPORT_INTERVAL = 500;
 const REDIAL_DELAY = 50;
+/** Low enough for a burst to reach, and above what the calls back of all lanes can take. */
+const LIMITS = { maxRunningHandlers: 32, maxMemory: 32 * 1024 * 1024 };
 
 const assignment: Assignment = JSON.parse(process.argv[2]);
 const random = new Random(assignment.seed);
@@ -27,7 +29,7 @@ const isExcused = (connection: Connection, error: unknown): boolean =>
   error instanceof SocketyError && error.code === 'CONNECTION_CLOSED' && connection.state !== 'open';
 
 const handler = createHandler((message, error) => {
-  const cancelled = error instanceof SocketyError && message.action === 'stream';
+  const cancelled = error instanceof SocketyError && (message.action === 'stream' || message.signal.aborted);
   if (!cancelled && !isExcused(message.connection, error)) find(`handling ${message.action} failed: ${error.stack}`);
 });
 
@@ -58,7 +60,10 @@ async function exercise(connection: Connection): Promise<void> {
 
 async function keepDialling(address: Address): Promise<never> {
   for (;;) {
-    const connection = typeof address === 'number' ? connect(address, '127.0.0.1') : connect(address);
+    const connection =
+      typeof address === 'number'
+        ? secureConnect(address, '127.0.0.1', { ...LIMITS, ca: assignment.tls.cert, servername: 'localhost' })
+        : connect(address, LIMITS);
     await exercise(connection).then(
       () => count('connections that ended'),
       () => count('dials that found no server'),
@@ -70,7 +75,9 @@ async function keepDialling(address: Address): Promise<never> {
 }
 
 async function serve(address: Address): Promise<Address> {
-  const server = createServer().on('connection', exercise);
+  const server =
+    typeof address === 'number' ? createSecureServer({ ...LIMITS, ...assignment.tls }) : createServer(LIMITS);
+  server.on('connection', exercise);
   process.on('SIGTERM', () => server.close().then(() => process.exit()));
   if (typeof address === 'string') return server.listen(address).then(() => address);
   await server.listen(address, '127.0.0.1');

@@ -2,6 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { generate } from 'selfsigned';
 import { printCounts } from '../command.js';
 import { Random } from '../random.js';
 import type { Address, Assignment, Memory } from './messages.js';
@@ -12,6 +13,8 @@ const MiB = 1024 * 1024;
 const MAX_GROWTH: Memory = { heap: 2 * MiB, buffers: 8 * MiB };
 /** With fewer, about half a minute's worth, a process is still warming up. */
 const MIN_SAMPLES = 60;
+
+type Role = Omit<Assignment, 'seed' | 'tls'>;
 
 /** Compares the second quarter of a run with the last, each by its lowest sample, when the least was under way. */
 function judgeMemory({ name, memory }: Supervisor, kind: keyof Memory, results: Results): string {
@@ -25,7 +28,7 @@ function judgeMemory({ name, memory }: Supervisor, kind: keyof Memory, results: 
 }
 
 /**
- * Joins two clients to two servers, one on TCP and one on a Unix socket. One client and one server are stopped and
+ * Joins two clients to two servers, one on TLS and one on a Unix socket. One client and one server are stopped and
  * started again and again; the other two live through it all, and their memory must stay flat.
  */
 export async function soak(seed: number, duration: number): Promise<boolean> {
@@ -33,8 +36,12 @@ export async function soak(seed: number, duration: number): Promise<boolean> {
   const results = new Results();
   const folder = await mkdtemp(join(tmpdir(), 'sockety-soak-'));
   const path = join(folder, 'server.sock');
-  const start = (name: string, assignment: Omit<Assignment, 'seed'>): Supervisor =>
-    new Supervisor(name, { ...assignment, seed: random.uint32() }, results);
+  const { private: key, cert } = await generate([{ name: 'commonName', value: 'localhost' }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+  });
+  const start = (name: string, assignment: Role): Supervisor =>
+    new Supervisor(name, { ...assignment, seed: random.uint32(), tls: { key, cert } }, results);
 
   const server = start('the steady server', { listen: 0 });
   const port = (await server.started) as Address;
@@ -43,7 +50,7 @@ export async function soak(seed: number, duration: number): Promise<boolean> {
   await client.started;
   const endsAt = Date.now() + duration;
 
-  const churn = async (name: string, assignment: Omit<Assignment, 'seed'>): Promise<void> => {
+  const churn = async (name: string, assignment: Role): Promise<void> => {
     while (Date.now() < endsAt && results.findings.size === 0) {
       const victim = start(name, assignment);
       await victim.started;

@@ -2,12 +2,28 @@ import { createHash, randomBytes } from 'node:crypto';
 import { Readable, type Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Connection, Draft, FileTransfer, type Message, MessageHandler, Response, SocketyError } from 'sockety';
+import {
+  type CallContext,
+  type Connection,
+  Draft,
+  FileTransfer,
+  type Message,
+  MessageHandler,
+  RemoteError,
+  Response,
+  SocketyError,
+} from 'sockety';
 import type { Random } from '../random.js';
 
 const KiB = 1024;
 const SUM_SIZE = 20;
+const WORK_TIME = 10;
 const NOISE = randomBytes(4096 * KiB);
+
+interface CallBack {
+  readonly bytes: Buffer;
+  readonly depth: number;
+}
 
 /** Bytes arrived whole, but are not those that were sent. */
 export class Corruption extends Error {}
@@ -40,10 +56,22 @@ function expectResponse(reply: Response | number): Response {
   throw new Error(`The fast reply ${reply} came in place of a response`);
 }
 
+async function callBack({ bytes, depth }: CallBack, context: CallContext): Promise<Buffer> {
+  if (depth === 0) return verify(bytes);
+  try {
+    return await context.message.connection.call('call back', { bytes, depth: depth - 1 }, { parent: context });
+  } catch (error) {
+    // A connection that drains refuses it, and the first caller has to learn why.
+    throw error instanceof SocketyError ? new RemoteError(error.code, error.message) : error;
+  }
+}
+
 /** Checks all that it receives, and sends it back. */
 export function createHandler(onError: (message: Message, error: Error) => void): MessageHandler {
   return new MessageHandler()
     .rpc('call', (bytes: Buffer) => verify(bytes))
+    .rpc('work', (bytes: Buffer) => sleep(WORK_TIME, verify(bytes)))
+    .rpc('call back', callBack)
     .action('pass', async (message) => void verify(await message.dataBuffer()))
     .action('files', async (message) => {
       for (const file of message.files()) message.respond({ data: verify(await collect(file)) });
@@ -74,6 +102,26 @@ export const OPERATIONS: Readonly<Record<string, (connection: Connection, random
   async calls(connection, random) {
     const bytes = sealed(random);
     verify(await connection.call<Buffer>('call', bytes), bytes);
+  },
+
+  async 'calls that call back'(connection, random) {
+    const bytes = sealed(random);
+    verify(await connection.call<Buffer>('call back', { bytes, depth: random.between(1, 3) }), bytes);
+  },
+
+  // Only a call with a timeout may be shed.
+  async 'bursts past the limits'(connection, random) {
+    const calls = random.list(1, random.chance(0.1) ? 300 : 10, async () => {
+      const bytes = sealed(random);
+      const timeout = random.pick([undefined, 2 * WORK_TIME, 10 * WORK_TIME]);
+      try {
+        verify(await connection.call<Buffer>('work', bytes, { timeout }), bytes);
+      } catch (error) {
+        const shed = error instanceof SocketyError && (error.code === 'TIMEOUT' || error.code === 'UNAVAILABLE');
+        if (!shed || timeout === undefined) throw error;
+      }
+    });
+    await Promise.all(calls);
   },
 
   async 'uploads with many responses'(connection, random) {
