@@ -12,6 +12,9 @@ const MAX_PREFIX = 8;
 /** Longer bodies go to the socket by reference, and must not change until their batch has left. */
 export const MAX_COPIED = 16 * 1024;
 
+/** Up to this many bytes, a loop is quicker than the view that `set` needs. */
+const MAX_LOOPED = 96;
+
 const indexWidth = (index: number): number => (index === 0 ? 0 : lengthWidth(index));
 
 /** Writes packets. It does no I/O: `take()` gives the bytes. */
@@ -67,6 +70,27 @@ export class Encoder extends SlabWriter {
   bytes(part: number, bytes: Uint8Array): void {
     if (part >= Part.FirstFile) this.body(PacketType.File, part - Part.FirstFile, bytes);
     else this.body(part === Part.Payload ? PacketType.Data : PacketType.Stream, 0, bytes);
+  }
+
+  /** A Data packet of `size` bytes that lie in `source` from `start` on. */
+  payload(source: Uint8Array, start: number, size: number): void {
+    if (size > MAX_LOOPED) {
+      this.body(PacketType.Data, 0, size === source.length ? source : source.subarray(start, start + size));
+      return;
+    }
+    const slab = this.prefix(PacketType.Data, size, size);
+    const { view } = this.slab;
+    const end = start + size;
+    let { at } = this;
+    let from = start;
+    for (; from + 4 <= end; from += 4, at += 4)
+      view.setInt32(
+        at,
+        source[from] | (source[from + 1] << 8) | (source[from + 2] << 16) | (source[from + 3] << 24),
+        true,
+      );
+    while (from < end) slab[at++] = source[from++];
+    this.at = at;
   }
 
   /** A StreamEnd or FileEnd packet. A payload ends with its last byte, so nothing is written for it. */

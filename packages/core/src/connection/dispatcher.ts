@@ -62,9 +62,12 @@ export class Dispatcher implements Host {
     return (this.listening as unknown) === true;
   }
 
-  onMessage(call: ServerCall, waited: boolean): void {
-    if (waited) detached(() => this.emitMessage(call));
-    else isolated(this.emitMessage, this, call);
+  onMessage(call: ServerCall): void {
+    isolated(this.emitMessage, this, call);
+  }
+
+  detached(work: () => void): void {
+    detached(work);
   }
 
   onRefused(error: SocketyError): void {

@@ -13,7 +13,7 @@ import { PlainItems } from './plain-items.js';
 
 const NO_METADATA: Metadata = Object.freeze({});
 /** A payload up to this size is copied for the program, which may keep it, so that it does not keep a whole read buffer. */
-const MAX_COPIED = 2048;
+const MAX_COPIED = 512;
 
 /** What has been made of the parts, on request. */
 interface Views {

@@ -28,7 +28,7 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
   readonly payloadSize: number;
   /** @internal */
   readonly files: readonly FileContent[];
-  /** @internal The payload, if it is a value whose form depends on who reads it. */
+  /** @internal In place of `payload`: a value, whose form depends on who reads it. */
   readonly value: Packed | null;
   /** @internal The source of the stream, unless the program is to write that. */
   readonly stream: Source | null;
@@ -54,8 +54,8 @@ export class Outgoing<K extends Kind = 'message', HasStream extends boolean = bo
     const value = isBytes || 'body' in data ? null : data;
     const file = isBytes || value !== null ? null : (data as FileContent);
     this.value = value;
-    this.payload = file?.body ?? value?.bytes ?? (data as Uint8Array);
-    this.payloadSize = file?.size ?? this.payload.length;
+    this.payload = isBytes ? data : (file?.body ?? EMPTY);
+    this.payloadSize = isBytes ? data.length : data.size;
     this.payloadRepeatable = file?.repeatable ?? true;
   }
 

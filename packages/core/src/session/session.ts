@@ -42,7 +42,9 @@ export interface Host {
   onOpen(): void;
   /** While false, messages wait until the host calls the inbox's `resume()`. */
   isListening(): boolean;
-  onMessage(call: ServerCall, waited: boolean): void;
+  onMessage(call: ServerCall): void;
+  /** Runs `work` outside the async context of whatever has set it off. */
+  detached(work: () => void): void;
   /** A message was refused before it could be delivered. */
   onRefused(error: SocketyError): void;
   onDrain(): void;
@@ -270,8 +272,12 @@ export class Session {
     return this.host.isListening();
   }
 
-  onMessage(call: ServerCall, waited: boolean): void {
-    this.host.onMessage(call, waited);
+  onMessage(call: ServerCall): void {
+    this.host.onMessage(call);
+  }
+
+  detached(work: () => void): void {
+    this.host.detached(work);
   }
 
   onRefused(error: SocketyError): void {

@@ -7,7 +7,10 @@ type PackAt = (value: unknown, position: number) => number | { target: Target; p
 
 /** msgpackr keeps its buffer for ever, so one that a value has grown past this is replaced. */
 const MAX_KEPT_SIZE = 8 * 1024 * 1024;
-const FRESH_SIZE = 8192;
+/** A value may stay where it was written in a buffer of up to this size, all of which it then keeps alive. */
+const SHARED_SIZE = 32 * 1024;
+/** After this many small values in a row, a larger buffer is replaced too. */
+const SMALL_RUN = 1024;
 /** msgpackr calls the hook only for a plain object. */
 const ANY_OBJECT = {};
 
@@ -16,10 +19,13 @@ const ANY_OBJECT = {};
  * primitives, which no extension that the program registers can change.
  */
 export abstract class Output {
-  /** The value lies from `start` to `at`, until anything is packed again. */
+  /** The value lies from `start` to `at`: for good if `stays`, and else until anything is packed again. */
   bytes!: Target;
   start = 0;
   at = 0;
+  stays = false;
+  private wasShared = true;
+  private smallRun = 0;
   private grew = false;
   private makeRoom!: (end: number) => Target;
   private packAt!: PackAt;
@@ -52,9 +58,12 @@ export abstract class Output {
   /** Writes the value. */
   protected abstract fill(): void;
 
-  protected run(): void {
+  protected run(mayStay: boolean): void {
+    const moveOn = mayStay && this.wasShared;
     this.grew = false;
-    this.packr.pack(ANY_OBJECT, REUSE_BUFFER_MODE | RESET_BUFFER_MODE);
+    this.packr.pack(ANY_OBJECT, moveOn ? REUSE_BUFFER_MODE : REUSE_BUFFER_MODE | RESET_BUFFER_MODE);
+    this.wasShared = this.bytes.length <= SHARED_SIZE;
+    this.stays = moveOn && this.wasShared;
   }
 
   /** Call it once the bytes have been copied, or the writing has failed. */
@@ -64,7 +73,10 @@ export abstract class Output {
 
   /** Only inside the hook is the buffer surely this value's, and not that of an outer one whose getter is running. */
   private shrink(): void {
-    if (this.grew && this.bytes.length > MAX_KEPT_SIZE) this.packr.useBuffer(Buffer.allocUnsafeSlow(FRESH_SIZE));
+    const { length } = this.bytes;
+    this.smallRun = length > SHARED_SIZE && 8 * (this.at - this.start) < SHARED_SIZE ? this.smallRun + 1 : 0;
+    if ((this.grew && length > MAX_KEPT_SIZE) || this.smallRun === SMALL_RUN)
+      this.packr.useBuffer(Buffer.allocUnsafeSlow(SHARED_SIZE));
   }
 
   /** Makes room for that many more bytes. It may change `at`. */

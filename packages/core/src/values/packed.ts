@@ -23,21 +23,31 @@ export class Packed {
    * @param isStandard Whether the bytes are known to hold nothing that a foreign peer cannot read, records aside.
    */
   constructor(
-    readonly bytes: Buffer,
+    /** What holds the bytes, from `start` on. */
+    public buffer: Buffer,
     readonly shapes: Shapes | null,
     private readonly isStandard = false,
+    public start = 0,
+    readonly size = buffer.length,
   ) {}
+
+  /** A view costs more than a small value does, so it is made only for those who ask. */
+  get bytes(): Buffer {
+    if (this.buffer.length > this.size) this.buffer = this.buffer.subarray(this.start, this.start + this.size);
+    this.start = 0;
+    return this.buffer;
+  }
 
   /**
    * The form for that reader, whose table may grow. Throws `LIMIT_EXCEEDED` rather than expand past `maxSize` bytes,
    * and `BAD_PAYLOAD` for received bytes that it cannot follow.
    */
   for(reader: Reader, maxSize = Number.POSITIVE_INFINITY): Packed {
-    const { bytes, shapes, isStandard } = this;
+    const { shapes, isStandard } = this;
     const needsStandard = reader === 'foreign' && !isStandard;
     if (!needsStandard && (shapes === null || shapes === reader)) return this;
     if (typeof reader !== 'string') {
-      const renumbered = renumber(bytes, shapes as Shapes, reader);
+      const renumbered = renumber(this.bytes, shapes as Shapes, reader);
       return renumbered === null ? this.convert(reader, maxSize) : new Packed(renumbered, reader, isStandard);
     }
     const made = needsStandard ? this.standard : this.plain;
@@ -73,9 +83,13 @@ export function pack(value: unknown, reader: Reader | null = null, name = 'value
   const shapes = typeof reader === 'string' ? null : (reader ?? ownShapes());
   const writer = borrowWriter();
   try {
-    writer.write(value, shapes, name);
-    const bytes = copyOf(writer.bytes, writer.start, writer.at);
-    const packed = new Packed(bytes, writer.hasRecords ? shapes : null, writer.isStandard);
+    // Only a value for a known peer is about to leave. Any other may be kept, and gets bytes of its own.
+    writer.write(value, shapes, name, reader !== null && shapes === reader);
+    const { bytes, start, at, isStandard } = writer;
+    const used = writer.hasRecords ? shapes : null;
+    const packed = writer.stays
+      ? new Packed(bytes as Uint8Array as Buffer, used, isStandard, start, at - start)
+      : new Packed(copyOf(bytes, start, at), used, isStandard);
     return reader === 'foreign' ? packed.for(reader) : packed;
   } finally {
     returnWriter(writer);

@@ -25,14 +25,14 @@ export class Writer extends Output {
   private readonly ancestors: object[] = [];
 
   /** Throws `MISUSE` with a path that begins with `name`. */
-  write(value: unknown, shapes: Shapes | null, name: string): void {
+  write(value: unknown, shapes: Shapes | null, name: string, mayStay = false): void {
     this.root = value;
     this.shapes = shapes;
     this.isShaped = shapes !== null;
     this.hasRecords = false;
     this.isStandard = true;
     try {
-      this.run();
+      this.run(mayStay);
     } catch (thrown) {
       throw Refusal.of(thrown).toError(name);
     } finally {
@@ -58,9 +58,25 @@ export class Writer extends Output {
 
   private string(value: string): void {
     const { length } = value;
+    if (length < SHORT_TEXT && this.shortAscii(value)) return;
     const before = this.at - this.start;
     this.primitive(value);
     if (this.at - this.start - before !== length + headerSize(length)) this.checkText(value, this.start + before);
+  }
+
+  /** Most strings are short and ASCII, and are then written sooner than msgpackr can be asked and its work checked. */
+  private shortAscii(text: string): boolean {
+    const { length } = text;
+    const bytes = this.reserve(1 + length);
+    const start = this.at + 1;
+    for (let i = 0; i < length; i++) {
+      const code = text.charCodeAt(i);
+      if (code > 0x7f) return false;
+      bytes[start + i] = code;
+    }
+    bytes[this.at] = Token.FixString | length;
+    this.at = start + length;
+    return true;
   }
 
   /** Half of a surrogate pair was written as U+FFFD, whose first byte is quicker to look for in a long text. */

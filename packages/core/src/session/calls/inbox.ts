@@ -24,8 +24,9 @@ const SAFE_SHARE = 0.9;
 export interface InboxOwner {
   /** Whether handlers may start at all. If not, `resume()` follows. */
   takesMessages(): boolean;
-  /** `waited` says that some other work has set it off, whose context it must not inherit. */
-  onMessage(call: ServerCall, waited: boolean): void;
+  onMessage(call: ServerCall): void;
+  /** Runs `work` outside the context of whatever has set it off, which waiting messages must not inherit. */
+  detached(work: () => void): void;
   onWorkDone(): void;
 }
 
@@ -103,8 +104,8 @@ export class Inbox implements Backlog, Claim {
   offer(call: ServerCall): void {
     this.flow.onMessageArrived();
     if (call.error !== null) this.giveUp(call);
-    else if (this.length === 0 && this.turns.open && this.hasRoomFor(call)) this.deliver(call, false);
-    else if (call.action === HEALTH_ACTION && this.hasRoomForHealth()) this.deliver(call, false);
+    else if (this.length === 0 && this.turns.open && this.hasRoomFor(call)) this.deliver(call);
+    else if (call.action === HEALTH_ACTION && this.hasRoomForHealth()) this.deliver(call);
     else this.keep(call);
   }
 
@@ -142,16 +143,25 @@ export class Inbox implements Backlog, Claim {
   takeTurn(): boolean {
     const { delivered, turns } = this;
     this.delivering = true;
-    let next = this.waiting?.peek();
-    for (; next !== undefined && turns.open && this.hasRoomFor(next); next = this.waiting?.peek()) {
-      if (this.hasExpired(next)) continue;
-      this.takeOut(next);
-      this.deliver(next, true);
-    }
+    if (this.canStartNext()) this.owner.detached(() => this.deliverWaiting());
     this.delivering = false;
     if (this.delivered > delivered) this.onMoved(this.delivered - delivered);
     this.awaitsTurn = this.length > 0 && !turns.open;
     return this.awaitsTurn;
+  }
+
+  private canStartNext(): boolean {
+    const next = this.waiting?.peek();
+    return next !== undefined && this.turns.open && this.hasRoomFor(next);
+  }
+
+  private deliverWaiting(): void {
+    do {
+      const next = this.waiting?.peek() as ServerCall;
+      if (this.hasExpired(next)) continue;
+      this.takeOut(next);
+      this.deliver(next);
+    } while (this.canStartNext());
   }
 
   private keep(call: ServerCall): void {
@@ -162,7 +172,8 @@ export class Inbox implements Backlog, Claim {
     call.place = this.waiting.push(call);
     this.weight += weight;
     this.shares.unread.add(weight);
-    call.update();
+    // Nothing that could be looked up by its id ever happens to a one-way message that waits.
+    if (call.expectsReply) call.update();
     if (call.deadline !== null && this.isHopeless(call, this.length / SAFE_SHARE, this.sendQueue.clock.now()))
       this.refuse(call, tooBusy());
     // Messages that only wait for their turn are soon gone, with their neighbours in the read buffer.
@@ -234,7 +245,7 @@ export class Inbox implements Backlog, Claim {
     return hasPlace && this.sendQueue.output.backlog <= maxBufferedBytes && this.owner.takesMessages();
   }
 
-  private deliver(call: ServerCall, waited: boolean): void {
+  private deliver(call: ServerCall): void {
     this.running++;
     this.delivered++;
     this.flow.onMessageLeft();
@@ -242,7 +253,7 @@ export class Inbox implements Backlog, Claim {
     this.lastDelivered = Math.max(this.lastDelivered, message.number);
     message.handle();
     this.turns.beforeHandler();
-    this.owner.onMessage(call, waited);
+    this.owner.onMessage(call);
     this.turns.afterHandler(call.holds === 1);
     call.unhold();
   }

@@ -235,6 +235,9 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
 
   /** Keeps it findable for as long as a cancel, a deadline or a close could matter to it. */
   update(): void {
+    // The commonest: over within its first tick, so that nothing was ever kept of it.
+    if (!this.open && this.holds + this.weight === 0 && this.nextInBucket === undefined && this.replies === null)
+      return;
     const { calls, current: state } = this;
     const kept =
       state === CallState.Waiting || (state === CallState.Answering && keepsAnswered(calls.peer, this.watched));

@@ -50,12 +50,12 @@ export class ServerCalls {
     return this.table.some((call) => call.state === CallState.Waiting);
   }
 
-  /** Cancels what is past its deadline, and returns the next deadline. A one-way message still gets its handler. */
+  /** Cancels what is past its deadline, and returns the next deadline. */
   expire(now: number): number {
     let next = NEVER;
     let passed: SocketyError | undefined;
     for (const call of this.table.items()) {
-      if (call.deadline === null || (!call.expectsReply && this.inbox.holds(call))) continue;
+      if (call.deadline === null) continue;
       if (call.deadline > now) next = Math.min(next, call.deadline);
       else {
         passed ??= new SocketyError('TIMEOUT', "The caller's deadline has passed");
@@ -71,12 +71,9 @@ export class ServerCalls {
     for (const call of this.table.items()) call.onDrain(reason);
   }
 
-  /** One-way messages that arrived whole are still delivered: their sender has been told that they left. */
+  /** One-way messages that wait are not listed, and so still get their handlers: their sender takes them as sent. */
   close(error: SocketyError, orderly: boolean): void {
-    for (const call of this.table.items()) {
-      const outlives = !call.expectsReply && (orderly || this.inbox.holds(call));
-      if (!outlives) call.cancel(error);
-    }
+    for (const call of this.table.items()) if (call.expectsReply || !orderly) call.cancel(error);
   }
 
   // What a call asks for.

@@ -78,8 +78,9 @@ export class Share {
 
   fits(size: number): boolean {
     const { held, quota } = this;
+    if (held + size <= ASSURED) return true;
     const free = quota.limit - quota.used;
-    if (held + size <= (size <= SMALL_CLAIM ? SMALL_GREED : GREED) * free || held + size <= ASSURED) return true;
+    if (held + size <= (size <= SMALL_CLAIM ? SMALL_GREED : GREED) * free) return true;
     // Or what is larger than the whole quota could never have its turn.
     return held <= ASSURED && 2 * free >= quota.limit;
   }

@@ -16,27 +16,29 @@ export interface Circumstances {
 
 /** The messages and responses that have parts to come. */
 export class OpenMessages {
-  /** By the number of their head. */
-  private readonly all = new Map<number, InboundMessage>();
+  /** By the number of their head. Boxed, since a Map's outgrown tables would keep payloads until a full collection. */
+  private readonly all = new Map<number, { message: InboundMessage | null }>();
 
   get size(): number {
     return this.all.size;
   }
 
   add(message: InboundMessage): void {
-    this.all.set(message.number, message);
+    this.all.set(message.number, { message });
   }
 
-  find(number: number): InboundMessage | undefined {
-    return this.all.get(number);
+  find(number: number): InboundMessage | null {
+    return this.all.get(number)?.message ?? null;
   }
 
-  remove(message: InboundMessage): void {
-    this.all.delete(message.number);
+  remove({ number }: InboundMessage): void {
+    const box = this.all.get(number);
+    if (box !== undefined) box.message = null;
+    this.all.delete(number);
   }
 
   list(): InboundMessage[] {
-    return [...this.all.values()];
+    return Array.from(this.all.values(), ({ message }) => message as InboundMessage);
   }
 
   /** Discards what has gone unread for too long, and returns when to look again. */

@@ -52,7 +52,8 @@ export class ChannelSender implements Carrier {
   ) {
     const { payload, payloadSize, stream, files } = message;
     const limit = scheduler.extended ? 0 : Number.POSITIVE_INFINITY;
-    if (payloadSize > 0) this.parts[Part.Payload] = new OutboundPart(Part.Payload, payloadSize, payload, limit);
+    if (payloadSize > 0)
+      this.parts[Part.Payload] = new OutboundPart(Part.Payload, payloadSize, message.value?.bytes ?? payload, limit);
     if (stream !== null)
       this.parts[Part.Stream] = new OutboundPart(Part.Stream, Number.POSITIVE_INFINITY, () => stream, limit);
     for (const file of files) this.parts.push(new OutboundPart(this.parts.length, file.size, file.body, limit));

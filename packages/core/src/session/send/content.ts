@@ -36,7 +36,7 @@ export interface Content {
   readonly actionSize: number;
   readonly payload: Body;
   readonly payloadSize: number;
-  /** The payload, if it is a value whose form depends on who reads it. */
+  /** In place of `payload`: a value, whose form depends on who reads it. */
   readonly value: Packed | null;
   readonly files: readonly FileContent[];
   readonly hasStream: boolean;

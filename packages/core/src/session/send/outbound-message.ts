@@ -37,7 +37,7 @@ export class OutboundMessage implements Head {
   readonly hasStream: boolean;
   payloadSize: number;
   payload: Body;
-  /** The value that the payload holds, for as long as it may have to be given another form. */
+  /** In place of `payload`: a value, whose form depends on who reads it. */
   value: Packed | null;
   files: readonly FileContent[];
   marks: number | null = null;
@@ -100,13 +100,12 @@ export class OutboundMessage implements Head {
     const value = this.value as Packed;
     try {
       // Only so small a payload can have come from a peer, and so have been made to expand without end.
-      this.value = value.for(reader, value.bytes.length <= EARLY_BYTES ? MAX_EXPANDED : Number.POSITIVE_INFINITY);
+      this.value = value.for(reader, value.size <= EARLY_BYTES ? MAX_EXPANDED : Number.POSITIVE_INFINITY);
     } catch (error) {
       this.fail(error as SocketyError);
       return false;
     }
-    this.payload = this.value.bytes;
-    this.payloadSize = this.payload.length;
+    this.payloadSize = this.value.size;
     return true;
   }
 
@@ -122,7 +121,7 @@ export class OutboundMessage implements Head {
     this.payload = EMPTY;
     this.value = null;
     this.files = NO_FILES;
-    this.owner?.onSendProgress(this);
+    this.leaveOwner();
   }
 
   /** For a message that never starts: its sources may hold descriptors, or another peer's channel. */
@@ -142,6 +141,13 @@ export class OutboundMessage implements Head {
       this.closeSources(error);
       this.written.settle(error);
     }
-    this.owner?.onSendProgress(this);
+    this.leaveOwner();
+  }
+
+  /** The outgrown tables of a Map or Set keep what was once in them, which should not lead to a call and its payloads. */
+  private leaveOwner(): void {
+    const { owner } = this;
+    this.owner = null;
+    owner?.onSendProgress(this);
   }
 }

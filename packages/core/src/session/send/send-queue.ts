@@ -252,8 +252,10 @@ export class SendQueue implements SchedulerOwner {
 
   private finish(message: OutboundMessage): void {
     const { output } = this;
-    if (message.payloadSize > 0) output.bytes(Part.Payload, message.payload as Uint8Array);
-    this.byteBudget -= message.payloadSize;
+    const { value, payloadSize } = message;
+    if (value !== null) output.payload(value.buffer, value.start, payloadSize);
+    else if (payloadSize > 0) output.bytes(Part.Payload, message.payload as Uint8Array);
+    this.byteBudget -= payloadSize;
     const { written } = output;
     message.onBodyEncoded(written);
     message.onFinished(written);
