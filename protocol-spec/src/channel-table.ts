@@ -1,8 +1,8 @@
-import { brokenShapedPayload, OpenMessage, overlongHead, partName, UnfinishedHead } from './channel.js';
-import { MAX_OPEN_WEIGHT, Mark, Part } from './constants.js';
+import { brokenPromise, OpenMessage, overlongHead, partName, UnfinishedHead } from './channel.js';
+import { MAX_OPEN_WEIGHT, Part } from './constants.js';
 import type { Reason } from './extension.js';
 import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
-import { type Head, MARKS_BIT, reservedFlag, weighHead } from './head.js';
+import { type Head, MARKS_BIT, promisesWhole, reservedFlag, weighHead } from './head.js';
 import { ProtocolError } from './protocol-error.js';
 
 /** What holding one early packet costs beside its bytes. */
@@ -63,7 +63,7 @@ export class ChannelTable<Message> {
     const head = state.append(bytes, start, end);
     if (head === null) return;
     if (more) throw overlongHead();
-    if (head.marks !== null && head.marks & Mark.Shaped) throw brokenShapedPayload();
+    if (promisesWhole(head)) throw brokenPromise();
     this.free(state);
     this.head(head, state.size, null, 0);
     for (const { part, bytes } of state.early) {

@@ -56,8 +56,8 @@ export function overlongHead(): ProtocolError {
   return new ProtocolError('A packet goes on past the end of its head');
 }
 
-export function brokenShapedPayload(): ProtocolError {
-  return new ProtocolError('A shaped payload does not follow its head in one packet');
+export function brokenPromise(): ProtocolError {
+  return new ProtocolError('A payload that is marked as whole or shaped does not follow its head in one packet');
 }
 
 const ENDED = -1;

@@ -45,6 +45,8 @@ export const enum Mark {
   Nested = 4,
   /** The stream is of items that carry shapes of their own. */
   ShapedItems = 8,
+  /** All of the payload follows the head in one packet, as a shaped one always does. */
+  Whole = 16,
 }
 
 /** The version of the extension that this codec speaks. */

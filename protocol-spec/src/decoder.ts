@@ -1,5 +1,5 @@
 import { Accumulator } from './accumulator.js';
-import { brokenShapedPayload, overlongHead } from './channel.js';
+import { brokenPromise, overlongHead } from './channel.js';
 import { ChannelTable } from './channel-table.js';
 import {
   EARLY_BYTES,
@@ -7,13 +7,12 @@ import {
   MAX_CHANNELS,
   MAX_EXTENSION_SIZE,
   MAX_NAME_SIZE,
-  Mark,
   PacketType,
   Part,
 } from './constants.js';
 import { DEADLINE_KIND, readExtension } from './extension.js';
 import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
-import { declaresFiles, fieldsEnd, readHead } from './head.js';
+import { declaresFiles, fieldsEnd, promisesWhole, readHead } from './head.js';
 import { readUint, viewOf } from './integers.js';
 import { headerSize, matchOpening, readHeader } from './opening.js';
 import { hex, ProtocolError } from './protocol-error.js';
@@ -212,7 +211,7 @@ export class Decoder<Message> {
       this.channels.head(head, size, bytes, payloadEnd - head.payloadSize);
       return payloadEnd;
     }
-    if (head.marks !== null && head.marks & Mark.Shaped) return at - shapedPayloadEnd(bytes, end, head.payloadSize);
+    if (promisesWhole(head)) return at - promisedPayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && head.payloadSize <= EARLY_BYTES && bytes.length >= FULL_READ) return at - payloadEnd;
     this.channels.head(head, size, null, 0);
     return end;
@@ -309,11 +308,11 @@ function wholePayloadEnd(bytes: Buffer, at: number, size: number): number {
   return at + width < bytes.length && readUint(bytes, at + 1, width) === size ? at + 1 + width + size : -1;
 }
 
-/** How far to read on for a shaped payload that has not all come: it must follow its head in one packet. */
-function shapedPayloadEnd(bytes: Buffer, at: number, size: number): number {
+/** How far to read on for a payload that must follow its head in one packet, and has not all come. */
+function promisedPayloadEnd(bytes: Buffer, at: number, size: number): number {
   const afterLength = at === bytes.length ? at + 1 : at + 1 + lengthWidthOf(bytes[at]);
   const end = afterLength > bytes.length ? afterLength : wholePayloadEnd(bytes, at, size);
-  if (end < 0 || size === 0 || size > EARLY_BYTES) throw brokenShapedPayload();
+  if (end < 0 || size === 0 || size > EARLY_BYTES) throw brokenPromise();
   return end;
 }
 

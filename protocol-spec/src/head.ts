@@ -1,5 +1,5 @@
 import { readAction } from './action-cache.js';
-import { PacketType } from './constants.js';
+import { Mark, PacketType } from './constants.js';
 import { narrowest, readUint, type Widths, writeUint } from './integers.js';
 import { hex, ProtocolError } from './protocol-error.js';
 import { UUID_SIZE, Uuid } from './uuid.js';
@@ -62,6 +62,9 @@ function totalSize(files: readonly FileEntry[]): number {
   for (const file of files) total += file.size;
   return total;
 }
+
+/** Whether it promises that all of its payload follows it in one packet. */
+export const promisesWhole = ({ marks }: Head): boolean => marks !== null && (marks & (Mark.Shaped | Mark.Whole)) !== 0;
 
 /** What keeping an open message costs its receiver, by a rule that both ends apply. */
 export function weighHead(size: number, fileCount: number): number {

@@ -254,7 +254,7 @@ export class Inbox implements Backlog, Claim {
     message.handle();
     this.turns.beforeHandler();
     this.owner.onMessage(call);
-    this.turns.afterHandler(call.holds === 1);
+    this.turns.afterHandler(call.action, call.holds === 1);
     call.unhold();
   }
 

@@ -8,6 +8,9 @@ const MAX_UNTIMED = 8;
 /** An async handler does its work after it has returned, so only so many begin before that work is timed. */
 const FIRST_BATCH = 2;
 const MAX_BATCH = 64;
+/** The milliseconds of an async handler, of which a whole batch does not stall the loop for long. */
+const QUICK_ASYNC = 0.25;
+const MAX_REMEMBERED = 1024;
 /** After this long with no handler, the next ones may be of another kind. */
 const FORGET_AFTER = 100;
 
@@ -37,6 +40,9 @@ export class Turns {
   private untimed = 0;
   private stride = 1;
   private unfinished = 0;
+  /** The actions whose async handlers were quick. The others of this stretch, and how many of those may begin. */
+  private readonly quick = new Set<string>();
+  private readonly unknown: string[] = [];
   private batch = FIRST_BATCH;
 
   constructor(private readonly clock: Clock) {}
@@ -45,8 +51,11 @@ export class Turns {
     if (!this.inStretch) this.beginStretch();
   }
 
-  afterHandler(finished: boolean): void {
-    if (!finished && ++this.unfinished >= this.batch) this.open = false;
+  afterHandler(action: string, finished: boolean): void {
+    if (!finished) {
+      if (!this.quick.has(action)) this.unknown.push(action);
+      if (++this.unfinished >= MAX_BATCH || this.unknown.length >= this.batch) this.open = false;
+    }
     if (++this.untimed < this.stride) return;
     const elapsed = this.measure();
     this.stride = elapsed < QUICK * this.stride ? Math.min(2 * this.stride, MAX_UNTIMED) : 1;
@@ -85,13 +94,10 @@ export class Turns {
 
   private static endStretch(turns: Turns): void {
     turns.measure();
-    const { unfinished, batch } = turns;
     const length = turns.timedAt - turns.stretchStart;
-    if (length > SLICE && unfinished > 0) turns.batch = Math.max(Math.floor((unfinished * SLICE) / length), 1);
-    else if (length < SLICE / 2 && unfinished >= batch) turns.batch = Math.min(2 * batch, MAX_BATCH);
+    if (turns.unfinished > 0) turns.learn(length);
     turns.inStretch = false;
     turns.lastStretch = length;
-    turns.unfinished = 0;
     turns.open = turns.spent < SLICE;
     // Asked for early, so that short stretches in different turns of the loop do not add up to a slice.
     if (turns.spent >= SLICE / 4 && !turns.turnAwaited) {
@@ -99,6 +105,19 @@ export class Turns {
       turns.clock.afterIo(Turns.onLoopTurned, turns);
     }
     turns.serve();
+  }
+
+  /** Learns from how long a stretch with async handlers took. */
+  private learn(length: number): void {
+    const { quick, unknown, batch } = this;
+    if (length > SLICE || quick.size > MAX_REMEMBERED) quick.clear();
+    if (length > SLICE) this.batch = Math.max(Math.floor((this.unfinished * SLICE) / length), 1);
+    else if (length < SLICE / 2) {
+      for (const action of unknown) if (length < QUICK_ASYNC * this.unfinished) quick.add(action);
+      // Where names hold parameters, most are new, and nothing but the batch can grow.
+      this.batch = unknown.length >= batch ? 2 * batch : Math.max(batch >> 1, FIRST_BATCH);
+    }
+    this.unfinished = unknown.length = 0;
   }
 
   private static onLoopTurned(turns: Turns): void {
@@ -114,7 +133,7 @@ export class Turns {
       const began = this.clock.now();
       this.servedFloor = backlog.served;
       const hasMore = backlog.takeTurn();
-      backlog.served += Math.max(this.clock.now() - began, this.unfinished >= this.batch ? this.lastStretch : 0);
+      backlog.served += Math.max(this.clock.now() - began, this.unknown.length > 0 ? this.lastStretch : 0);
       if (hasMore) this.wait(backlog);
     }
   }

@@ -234,6 +234,8 @@ export class SendQueue implements SchedulerOwner {
     if (!bare && this.refuse(message)) return;
     if (this.scheduler !== null) output.switchTo(this.scheduler.channels.next);
     if (message.value?.shapes) this.announceShapes(message, message.value.shapes);
+    // So that no read can cut it from its payload, and let the handler of the next message start first.
+    else if (atOnce && message.payloadSize > 0 && message.parent === null) message.addMark(Mark.Whole);
     if (message.stream?.takeForm?.(this.peer.takesShapes ? 'shaped' : this.peer.dialect))
       message.addMark(Mark.ShapedItems);
     if (!bare || message.deadline !== null) this.annotate(message);
