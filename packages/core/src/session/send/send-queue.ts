@@ -234,6 +234,8 @@ export class SendQueue implements SchedulerOwner {
     if (!bare && this.refuse(message)) return;
     if (this.scheduler !== null) output.switchTo(this.scheduler.channels.next);
     if (message.value?.shapes) this.announceShapes(message, message.value.shapes);
+    // So that no read can cut it from its payload, and let the handler of the next message start first.
+    else if (atOnce && message.payloadSize > 0 && message.parent === null) message.addMark(Mark.Whole);
     if (message.stream?.takeForm?.(this.peer.takesShapes ? 'shaped' : this.peer.dialect))
       message.addMark(Mark.ShapedItems);
     if (!bare || message.deadline !== null) this.annotate(message);
@@ -252,8 +254,10 @@ export class SendQueue implements SchedulerOwner {
 
   private finish(message: OutboundMessage): void {
     const { output } = this;
-    if (message.payloadSize > 0) output.bytes(Part.Payload, message.payload as Uint8Array);
-    this.byteBudget -= message.payloadSize;
+    const { value, payloadSize } = message;
+    if (value !== null) output.payload(value.buffer, value.start, payloadSize);
+    else if (payloadSize > 0) output.bytes(Part.Payload, message.payload as Uint8Array);
+    this.byteBudget -= payloadSize;
     const { written } = output;
     message.onBodyEncoded(written);
     message.onFinished(written);
