@@ -173,8 +173,9 @@ export abstract class ClientCall implements Entry<ClientCall>, InboundOwner, Out
   onSendProgress(message: OutboundMessage): void {
     // Marks survive the start of a message only toward a peer that keeps each request until its end.
     if (message.marks === null) this.owesRelease &&= this.first !== null;
-    if (message.error === null) this.update();
-    else this.fail(message.error);
+    if (message.error !== null) this.fail(message.error);
+    // A call that has had its last reply does not fail, but it may have been listed only for this message.
+    if (message.error === null || this.current === CallState.Ended) this.update();
   }
 
   onArrived(response: InboundMessage): void {
