@@ -165,8 +165,8 @@ export class ServerCalls {
       'LIMIT_EXCEEDED',
       `Over ${limit} requests stay open on this connection with no handler running`,
     );
-    // A base caller would take a code for one more reply, and may be done with the request anyway.
-    if (this.peer.extended) oldest.failWith(error, FastReply.InternalError);
+    // A base caller that has had a reply would take a code for one more, and may be done with the request anyway.
+    if (this.peer.extended || oldest.state === CallState.Waiting) oldest.failWith(error, FastReply.InternalError);
     oldest.cancel(error);
   }
 }
