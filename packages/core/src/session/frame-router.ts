@@ -14,6 +14,7 @@ import {
 import { SocketyError } from '../errors.js';
 import type { ClientCalls } from './calls/client-calls.js';
 import type { Inbox } from './calls/inbox.js';
+import { wasAskedForRelease } from './calls/older-peers.js';
 import { ServerCall } from './calls/server-call.js';
 import type { ServerCalls } from './calls/server-calls.js';
 import { CallState, isOpen } from './calls/state.js';
@@ -210,11 +211,15 @@ export class FrameRouter implements FrameSink<InboundMessage> {
     const call = this.to.clientCalls.table.find(parent);
     if (fault !== null) call?.fail(fault);
     if (call !== null && isOpen(call.state)) call.onReply(response);
-    else this.ignore(response);
+    else this.ignore(response, parent);
   }
 
-  private ignore(response: InboundMessage): void {
+  private ignore(response: InboundMessage, id: Uuid): void {
     response.give();
+    if (wasAskedForRelease(this.to.peer, response.head)) {
+      this.noise(Noise.Trickle);
+      this.to.output.control({ kind: 'release', id });
+    }
     if (response.openParts === 0) return;
     this.noise(Noise.Trickle * response.openParts);
     response.stop(new SocketyError('DISCARDED', 'Nobody waits for this response'));
