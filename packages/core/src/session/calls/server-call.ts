@@ -217,7 +217,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
   onAbandoned(): void {}
 
   onCollected(size: number): void {
-    this.addWeight(size);
+    if (this.holds > 0) this.addWeight(size);
+    else this.update();
   }
 
   onSendProgress(response: OutboundMessage): void {
@@ -244,9 +245,14 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (this.holds === 0) {
       if (this.message?.openParts === 0) this.message = null;
       calls.setParked(this, kept);
-      calls.setWeight(this, kept && calls.closedBy === null ? RECORD_WEIGHT + (this.watched ? this.inputSize : 0) : 0);
+      calls.setWeight(this, kept && calls.closedBy === null ? this.parkedWeight : 0);
     }
     calls.setListed(this, this.current !== CallState.Failed && (kept || this.holds > 0 || this.sending));
+  }
+
+  /** A payload that has yet to come does not count, or it could take the very room that it waits for. */
+  private get parkedWeight(): number {
+    return RECORD_WEIGHT + (this.watched && this.message?.chunk !== null ? this.inputSize : 0);
   }
 
   /** Notes a reply, and returns whether the caller takes it. */
