@@ -14,6 +14,8 @@ const MAX_REMEMBERED = 256;
  */
 export class Memory {
   connections = 0;
+  /** The one connection that is read however short memory is. */
+  spared: Shares | null = null;
   /** Received, and waiting for a handler or a reader. */
   readonly unread: Quota;
   /** Credit that streams and files may still use. */

@@ -26,5 +26,13 @@ export function mustPause({ peer, limits, shares, inbox, flow, sendQueue, awaite
   if (unread <= ALWAYS_READ || unread <= shares.unread.allowance) return false;
   const { used, limit } = shares.unread.quota;
   const isReading = shares.windows.held > 0 || shares.unread.held > unread;
-  return used > EMERGENCY * limit || !(isReading || awaitedCalls > 0 || !sendQueue.idle);
+  const needsSocket = isReading || awaitedCalls > 0 || !sendQueue.idle;
+  return !needsSocket || (used > EMERGENCY * limit && !isSpared(shares));
+}
+
+/** Connections that are all paused could never free what they hold, so one at a time goes on until it has. */
+function isSpared(shares: Shares): boolean {
+  const { memory } = shares;
+  if (memory.spared === null || memory.spared.unread.held <= ALWAYS_READ) memory.spared = shares;
+  return memory.spared === shares;
 }
