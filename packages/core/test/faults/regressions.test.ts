@@ -1,0 +1,77 @@
+// Faults that the simulation found. A seed stands for another plan whenever the planner changes, so each is kept here.
+import { randomUUID } from 'node:crypto';
+import { Draft, FastReply, FileTransfer, type Message } from 'sockety';
+import { expect, onTestFinished, test } from 'vitest';
+import { baseLink } from '../support/base-link.js';
+import { dial, HOST, pair, serve } from '../support/connections.js';
+import { until, withRawClient, withRawServer } from '../support/raw-peer.js';
+import { loadReleased } from '../support/released.js';
+import { KiB, MiB, noise, readAll, stalling } from '../support/traffic.js';
+import { head, repeat } from '../support/wire.js';
+
+const released = await loadReleased();
+
+test('a request whose file fails after its last reply is let go', async () => {
+  const { client } = await pair((message) => message.accept());
+  const source = stalling();
+  const request = client.send(Draft.for('upload').files([FileTransfer.stream(source, KiB, 'report')])());
+  expect(await request.response()).toBe(FastReply.Accept);
+  source.destroy(new Error('The disk failed'));
+  await until(() => client.pendingRequests === 0);
+});
+
+test('maxRunningHandlers does not limit the requests that an older caller keeps open', async () => {
+  const waiting: Message[] = [];
+  const { port } = await serve((message) => void waiting.push(message), { maxRunningHandlers: 2 });
+  const client = dial(await baseLink(port));
+  const replies = Array.from({ length: 5 }, () => client.send(Draft.for('later')()).response());
+  await until(() => waiting.length === 5);
+  await Promise.all(waiting.map((message) => message.accept()));
+  expect(await Promise.all(replies)).toEqual(Array(5).fill(FastReply.Accept));
+});
+
+test('a base caller is told when its unanswered request makes way for newer ones', async () => {
+  const { peer } = await withRawClient(() => {});
+  const id = randomUUID();
+  peer.send(
+    head({ id }),
+    repeat(10_000, () => head()),
+  );
+  expect(await peer.codeFor(id)).toBe(FastReply.InternalError);
+});
+
+test('a version 1 handler hears of a release that came before its response', async () => {
+  const { peer, connection } = await withRawServer(undefined, { extended: true });
+  const request = connection.send(Draft.for('subscribe')());
+  request.release();
+  await peer.whole(0);
+  peer.send(head({ parent: String(request.id), reply: true }));
+  await until(() => peer.extensionsOf('release').length === 1);
+});
+
+test('a payload does not take the memory that it waits for', async () => {
+  const listener = (message: Message) => {
+    message.signal.throwIfAborted();
+    setImmediate(() => message.dataBuffer().then(() => message.accept()));
+  };
+  const { client } = await pair(listener, { server: { maxMemory: MiB } });
+  const upload = Draft.for('upload').data(noise(300 * KiB));
+  const replies = Array.from({ length: 4 }, () => client.send(upload()).response());
+  expect(await Promise.all(replies)).toEqual(Array(4).fill(FastReply.Accept));
+});
+
+test('a shortage of memory does not pause the only connection that could end it', async () => {
+  const listener = async (message: Message) => {
+    if (message.stream !== null) await readAll(message.stream);
+    await message.accept();
+  };
+  const { port, server } = await serve(listener, { maxMemory: 256 * KiB, maxRunningHandlers: 1 });
+  const client = released.connect(port, HOST);
+  onTestFinished(() => client.destroy());
+  const first = client.send(released.Draft.for('stream').stream()());
+  const upload = released.Draft.for('upload').data(noise(200 * KiB));
+  const replies = [first, client.send(upload()), client.send(upload())].map((request) => request.response());
+  await until(() => server.stats.heldBytes > 300 * KiB);
+  first.stream.end();
+  expect(await Promise.all(replies)).toEqual(Array(3).fill(FastReply.Accept));
+});
