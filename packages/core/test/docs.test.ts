@@ -4,10 +4,12 @@
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { TRANSITIONS } from '../src/session/calls/state.js';
 import { createAuthority } from './support/certificates.js';
 import { ROOT } from './support/folders.js';
 import { startNode } from './support/processes.js';
 
+const STATE_NAMES = ['Waiting', 'Answering', 'Released', 'Ended', 'Failed'];
 const BLOCK = /^```ts( no-run)?\n([\s\S]*?)^```\n(?:\n```text\n([\s\S]*?)^```)?/gm;
 
 const pages = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((page) =>
@@ -55,4 +57,15 @@ test.each(examples.filter((example) => example.runs))('$name runs', async ({ nam
   const program = startNode([`${name}.mjs`], { cwd: folder });
   expect([await program.exited, program.output.stderr]).toEqual([0, '']);
   if (output !== undefined) expect(program.output.stdout).toBe(output);
+});
+
+test("the architecture's table of a request's states is the one in the code", () => {
+  const rows = [
+    ...read('docs/architecture.md').matchAll(/^\|((?: (?:Waiting|Answering|Released|Ended|Failed) +\|){5})$/gm),
+  ];
+  const shown = rows.map(([, row]) => row.match(/\w+/g));
+  const coded = Object.entries(TRANSITIONS).map(([from, to]) =>
+    [Number(from), ...to].map((state) => STATE_NAMES[state]),
+  );
+  expect(shown).toEqual(coded);
 });
