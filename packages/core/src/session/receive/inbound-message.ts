@@ -182,7 +182,7 @@ export class InboundMessage implements PartOwner {
     let error: SocketyError | undefined;
     for (const part of this.parts ?? []) {
       if (!part?.arriving || part.reader?.begun) continue;
-      if (part.index === Part.Payload && part.size <= ALWAYS_KEPT) part.request();
+      if (part.index === Part.Payload && part.size <= ALWAYS_KEPT) part.prefetch();
       else {
         error ??= new SocketyError('DISCARDED', `This part was discarded because nobody had begun to read it ${why}`);
         part.discard(error);

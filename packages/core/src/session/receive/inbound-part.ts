@@ -105,7 +105,7 @@ export class InboundPart implements ReadablePart {
 
   /** Lets the peer send all of it, though nobody reads it yet. */
   prefetch(): void {
-    if (this.state === State.Arriving) this.grant(this.size);
+    if (this.state === State.Arriving && this.message.reception.peer.extended) this.grant(this.size);
   }
 
   /** Stops counting it against the peer's budget, both what has come and what will. */
