@@ -27,7 +27,7 @@ export function mustPause({ peer, limits, shares, inbox, flow, sendQueue, awaite
   const { used, limit } = shares.unread.quota;
   const isReading = shares.windows.held > 0 || shares.unread.held > unread;
   const needsSocket = isReading || awaitedCalls > 0 || !sendQueue.idle;
-  return !needsSocket || (used > EMERGENCY * limit && !isSpared(shares));
+  return (!needsSocket || used > EMERGENCY * limit) && !isSpared(shares);
 }
 
 /** Connections that are all paused could never free what they hold, so one at a time goes on until it has. */
