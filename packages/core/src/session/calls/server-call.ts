@@ -228,6 +228,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
       this.advance(CallEvent.LastReply);
       const { code, message } = response.error;
       this.calls.writeFailure(this, new SocketyError(code as ErrorCode, message), FastReply.InternalError);
+      this.signals?.onRelease();
     }
     this.replies ??= new ReplyQueue(this.calls.sendQueue);
     this.replies.track(response);
