@@ -6,7 +6,7 @@ import { baseLink } from '../support/base-link.js';
 import { dial, HOST, pair, serve } from '../support/connections.js';
 import { until, withRawClient, withRawServer } from '../support/raw-peer.js';
 import { loadReleased } from '../support/released.js';
-import { KiB, MiB, noise, readAll, stalling } from '../support/traffic.js';
+import { codeOf, KiB, MiB, noise, readAll, stalling } from '../support/traffic.js';
 import { head, repeat } from '../support/wire.js';
 
 const released = await loadReleased();
@@ -58,6 +58,21 @@ test('a payload does not take the memory that it waits for', async () => {
   const upload = Draft.for('upload').data(noise(300 * KiB));
   const replies = Array.from({ length: 4 }, () => client.send(upload()).response());
   expect(await Promise.all(replies)).toEqual(Array(4).fill(FastReply.Accept));
+});
+
+test('a small payload that nobody reads arrives whole, however small the windows are', async () => {
+  const { client } = await pair((message) => message.reject(), { server: { maxMemory: 16 * KiB } });
+  const request = client.send(Draft.for('upload').data(noise(64 * KiB))());
+  expect(await request.response()).toBe(FastReply.Reject);
+  await request.sent();
+});
+
+test('a relay leaves its upstream once a response cannot be passed back', async () => {
+  const files = ['a', 'b'].map((name) => FileTransfer.buffer(name, name));
+  const { client: upstream } = await pair((message) => void message.respond({ files }));
+  const { client } = await pair((message) => message.forward(upstream), { client: { maxFiles: 1 } });
+  expect(await codeOf(client.send(Draft.for('files')()).responses().next())).toBe('LIMIT_EXCEEDED');
+  await until(() => upstream.pendingRequests === 0);
 });
 
 test('a shortage of memory does not pause the only connection that could end it', async () => {

@@ -16,8 +16,8 @@ import type { ExchangePlan } from './plan.js';
 
 const RAW: Codec<Buffer> = { encode: (bytes) => bytes, decode: (bytes) => bytes };
 
-/** Past `unreadTimeout` twice over: once for the request, and once for the parts of its first response. */
-const FORGETTING_TIME = 70_000;
+/** Past `unreadTimeout` for the parts of each response in turn, and then for the request. */
+const FORGETTING_TIME = 180_000;
 
 /** A message and its replies, as bytes. */
 export class Exchange implements Errand {

@@ -71,6 +71,8 @@ export const stackOf = (error: unknown): string => (error instanceof Error && er
 /** What one run has under way, and what went wrong in it. */
 export class Ledger {
   readonly pending = new Set<{ readonly outcome: Outcome; readonly task: string }>();
+  /** The calls whose function has been given its input, in order. */
+  readonly started = new Set<Errand>();
   readonly mismatches: string[] = [];
   /** Errors that no traffic, however damaged, may cause. */
   readonly crashes: string[] = [];

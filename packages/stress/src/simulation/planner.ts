@@ -18,6 +18,7 @@ import {
 const KiB = 1024;
 /** The default follows the heap's limit, which differs between machines. */
 const AMPLE_MEMORY = 1024 * 1024 * KiB;
+export const LONGEST_TIMEOUT = 300;
 const SIDES: readonly Side[] = ['client', 'server'];
 
 /** Sizes at which the core or the encoding changes its ways. */
@@ -126,7 +127,7 @@ export class Planner {
       computes: overload ? random.pick([0, 0, 1, 5]) : 0,
       waits: overload ? random.pick([0, 5, 30]) : this.delay(),
       depth: method === 'value' && random.chance(0.15) ? random.between(1, 3) : 0,
-      timeout: random.chance(overload ? 0.4 : 0.1) ? random.pick([5, 60, 300]) : undefined,
+      timeout: random.chance(overload ? 0.4 : 0.1) ? random.pick([5, 60, LONGEST_TIMEOUT]) : undefined,
       faulty: random.chance(this.faultRate / 2),
     };
     if (call.faulty) call.quits = { who: random.pick(['caller', 'handler']), at: random.between(0, items) };

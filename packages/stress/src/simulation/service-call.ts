@@ -109,6 +109,7 @@ export class ServiceCall implements Errand {
   }
 
   private async work(input: unknown): Promise<void> {
+    this.ledger.started.add(this);
     this.checkInput(input, 0);
     if (this.plan.waits > 0) await this.clock.sleep(this.plan.waits);
   }

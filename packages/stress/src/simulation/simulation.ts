@@ -3,10 +3,10 @@ import { Random } from '../random.js';
 import type { Trial } from '../trials.js';
 import { inMemory } from './bodies.js';
 import { auditAtRest, auditClosed } from './books.js';
-import { type LinkedConnection, MAX_CHANNELS, type Side } from './internals.js';
+import { type LinkedConnection, MAX_CHANNELS, type Side, SMALL_PAYLOAD } from './internals.js';
 import type { Errand } from './ledger.js';
 import { isExchange } from './plan.js';
-import { Planner } from './planner.js';
+import { LONGEST_TIMEOUT, Planner } from './planner.js';
 import { World } from './world.js';
 
 const SIDES: readonly Side[] = ['client', 'server'];
@@ -22,6 +22,11 @@ export async function simulate(seed: number): Promise<Trial> {
   const findings: string[] = [];
 
   let settled = await world.settle();
+  if (settled) {
+    // A handler's side counts a timeout from when it heard of it, and so ends later than the caller's.
+    world.clock.after(LONGEST_TIMEOUT, () => {});
+    settled = await world.settle();
+  }
   if (settled && allAre('open')) {
     for (const { ends } of world.hops) {
       findings.push(...auditAtRest(ends.client, ends.server).map((fault) => `from client to server, ${fault}`));
@@ -42,6 +47,7 @@ export async function simulate(seed: number): Promise<Trial> {
       ...ledger.mismatches,
       ...connections.flatMap((connection) => judgeConnection(world, connection)),
       ...SIDES.flatMap((side) => judgeOrder(world, side)),
+      ...SIDES.flatMap((side) => judgeStarts(world, side)),
       ...ledger.unsettled,
       ...errands.flatMap((errand) => judgeErrand(world, errand)),
       ...findings,
@@ -83,8 +89,21 @@ function judgeOrder({ plan: { baseChannels }, delivered }: World, side: Side): s
   const inLine = delivered[side].filter(
     ({ plan }) => !isExchange(plan) || plan.request.payload.size > 0 || inMemory(plan.request.payload),
   );
-  const late = inLine.find(({ index }, i, all) => i > 0 && index < all[i - 1].index);
-  return late === undefined ? [] : [`${late.outcome.name} arrived out of order`];
+  return firstOutOfOrder(inLine, 'arrived');
+}
+
+/** The functions of small calls start in the order sent, wherever a read cuts a payload from its head. */
+function judgeStarts({ plan: { baseChannels, relay, version }, ledger }: World, from: Side): string[] {
+  if (baseChannels !== null || relay !== null || version === 1) return [];
+  const small = [...ledger.started].filter(
+    ({ plan }) => plan.from === from && !isExchange(plan) && plan.size <= SMALL_PAYLOAD / 2,
+  );
+  return firstOutOfOrder(small, 'started');
+}
+
+function firstOutOfOrder(errands: Errand[], verb: string): string[] {
+  const late = errands.find(({ index }, i) => i > 0 && index < errands[i - 1].index);
+  return late === undefined ? [] : [`${late.outcome.name} ${verb} out of order`];
 }
 
 /** Whether the library may fail a call in this way with no fault injected. */
