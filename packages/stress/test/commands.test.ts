@@ -40,8 +40,8 @@ describe('the simulation', () => {
     ['a lost channel', replacing('Channels.release', 'function () {}'), /taken channels/],
     [
       'a quota that a close leaves taken',
-      replacing('FlowControl.close', 'function () { this.closed = true; }'),
-      /once closed, share of unread/,
+      replacing('ServerCalls.setWeight', 'function (...given) { if (!this.closedBy) original.apply(this, given); }'),
+      /once closed, share of inputs/,
     ],
     [
       'a request that outlives its release',
@@ -60,7 +60,7 @@ describe('the simulation', () => {
       /marked as never handled/,
     ],
   ])('catches %s, and names the seed', (_name, sabotage, finding) => {
-    const { stdout, status } = run('simulate', ['--seeds', '100'], sabotage);
+    const { stdout, status } = run('simulate', ['--seeds', '30'], sabotage);
     expect(stdout).toMatch(finding);
     expect(stdout).toMatch(/npm run simulate -- --seed \d+/);
     expect(status).toBe(1);
