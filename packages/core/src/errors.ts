@@ -83,6 +83,12 @@ export function misuse(message: string, cause?: unknown): SocketyError {
   return new SocketyError('MISUSE', message, { cause, maybeHandled: false });
 }
 
+/** @internal */
+export function connectionFailed(why: string, cause?: unknown): SocketyError {
+  const message = `The connection could not be made: ${why}`;
+  return new SocketyError('CONNECTION_FAILED', message, { cause, maybeHandled: false });
+}
+
 /** @internal Node's own method of that name would call it, and here it would wait for ever. */
 export function refuseCallback(given: readonly unknown[], method: string, instead: string): void {
   if (given.some((value) => typeof value === 'function')) throw misuse(`${method}() takes no callback: ${instead}`);

@@ -1,5 +1,5 @@
 // The options of node:net and node:tls that are passed on. This is the one place that says which of them mean TLS.
-import type { SecureContextOptions, TlsOptions } from 'node:tls';
+import type { ConnectionOptions, SecureContextOptions, TlsOptions } from 'node:tls';
 import { misuse } from './errors.js';
 
 const words = (text: string): readonly string[] => text.trim().split(/\s+/);
@@ -54,6 +54,13 @@ export function checkPems({ ca, cert, key }: SecureContextOptions): void {
     if ([given].flat().some(isNotPem))
       throw misuse(`The option ${name} takes the contents of a PEM file, not its path or other bytes`);
   }
+}
+
+export function checkClientTls(options: ConnectionOptions): void {
+  const { secureContext, ca, cert, pfx } = options;
+  checkPems(options);
+  if (secureContext && (ca ?? cert ?? pfx))
+    throw misuse('With secureContext, Node would ignore ca, cert and pfx: put them in the context');
 }
 
 export function checkServerTls(options: TlsOptions): void {

@@ -1,4 +1,3 @@
-import { isIPv6 } from 'node:net';
 import { misuse } from '../errors.js';
 
 /** Where a server is. An IPv6 `host` has no brackets. */
@@ -8,7 +7,13 @@ export type Address =
 
 const UNIX = /^unix:(?:\/\/(?=\/))?(?<path>.+)$/s;
 const NETWORK = /^(?:(?<protocol>tcp|tls):\/\/)?(?:\[(?<ipv6>.+)\]|(?<name>[\p{L}\p{N}_.-]+)):(?<port>\d+)\/?$/u;
+const IPV6 = /^(?<digits>[\da-f:.]+)(?:%[\w.:-]+)?$/i;
 const MAX_PORT = 65_535;
+
+function isIPv6(host: string): boolean {
+  const digits = IPV6.exec(host)?.groups?.digits;
+  return digits !== undefined && URL.canParse(`tcp://[${digits}]`);
+}
 
 /** Reads `tcp://host:port`, `tls://host:port` or `unix:/path`. Plain `host:port` and `[::1]:port` get `plain`. */
 export function parseAddress(text: string, plain: 'tcp' | 'tls' = 'tcp'): Address {

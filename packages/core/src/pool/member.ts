@@ -1,12 +1,10 @@
 import type { Connection } from '../connection/connection.js';
-import { describe, SocketyError } from '../errors.js';
-import { tlsOptionOf, withoutTls } from '../node-options.js';
+import { clientSetup } from '../connection/setup.js';
+import { connectionFailed, describe, SocketyError } from '../errors.js';
 import { timerDelay } from '../support/timer.js';
-import { connect, secureConnect } from '../transport/connect.js';
-import { connectionFailed } from '../transport/socket-failure.js';
-import { type Address, parseAddress } from './address.js';
+import type { Dialler, Target } from './dialler.js';
 import { HealthWatch } from './health-watch.js';
-import { connectionOptions, type PoolOptions, type Settings } from './options.js';
+import type { BasePoolOptions, Settings } from './options.js';
 
 /** A connection that ends sooner counts as a failed attempt, so a server that drops each client is not hammered. */
 const STABLE_AFTER = 1000;
@@ -20,7 +18,7 @@ export interface MemberOwner {
 
 /** @internal Keeps one connection to one address. Each attempt resolves the name and asks for credentials anew. */
 export class Member {
-  readonly target: Address;
+  readonly target: Target;
   /** Set while it is up. */
   connection: Connection | null = null;
   /** Why it is down. Null while it is up, and until the first attempt has ended. */
@@ -37,10 +35,11 @@ export class Member {
   constructor(
     readonly address: string,
     private readonly owner: MemberOwner,
-    private readonly options: PoolOptions,
+    private readonly dialler: Dialler,
+    private readonly options: BasePoolOptions,
     private readonly settings: Settings,
   ) {
-    this.target = parseAddress(address, tlsOptionOf(options) === undefined ? 'tcp' : 'tls');
+    this.target = { address: dialler.parse(address), records: [] };
   }
 
   /** It is neither up nor connecting. */
@@ -92,10 +91,7 @@ export class Member {
   }
 
   private open(credentials: unknown): Connection {
-    const { protocol, ...where } = this.target;
-    // The pool runs the interceptors, once around all the attempts at a call.
-    const options = { ...connectionOptions(this.options), ...where, credentials, interceptors: [] };
-    return protocol === 'tls' ? secureConnect(options) : connect(withoutTls(options));
+    return this.dialler.dial(this.target, clientSetup({ ...this.options, credentials, interceptors: [] }));
   }
 
   private watch(connection: Connection, attempt: symbol): void {

@@ -1,7 +1,6 @@
 import type { SendOptions } from '../connection/send-options.js';
+import { CLIENT_OPTIONS, type ClientOptions } from '../connection/setup.js';
 import { checkLimit, type Limits, resolveLimits } from '../limits.js';
-import { checkOptionNames } from '../option-names.js';
-import { SECURE_OPTIONS, type SecureConnectOptions } from '../transport/connect.js';
 
 /** The limits that a pool has beside those of its connections. Times are in milliseconds. */
 export interface PoolLimits {
@@ -17,10 +16,10 @@ export interface PoolLimits {
   readonly healthInterval: number;
 }
 
-/** A pool's own options, and those of `secureConnect`, which go to each of its connections. */
-export interface PoolOptions
-  extends Partial<PoolLimits>,
-    Omit<SecureConnectOptions, 'host' | 'port' | 'path' | 'socket' | 'signal'> {
+type Optional<Options> = { readonly [Name in keyof Options]?: Options[Name] | undefined };
+
+/** The options of a pool on any platform. */
+export interface BasePoolOptions extends Optional<PoolLimits>, ClientOptions {
   /** As for `connect`, or a function, which may be async, that is asked before each connection is made. */
   readonly credentials?: unknown;
 }
@@ -38,18 +37,12 @@ const DEFAULTS: PoolLimits = {
   healthInterval: Number.POSITIVE_INFINITY,
 };
 const OWN_OPTIONS = Object.keys(DEFAULTS) as (keyof PoolLimits)[];
-const OF_ONE_SOCKET = ['host', 'port', 'path', 'protocol', 'socket', 'signal'];
-const OPTIONS = [...OWN_OPTIONS, ...SECURE_OPTIONS.filter((name) => !OF_ONE_SOCKET.includes(name))];
+/** @internal */
+export const POOL_OPTIONS: readonly string[] = [...OWN_OPTIONS, ...CLIENT_OPTIONS];
 
 /** @internal */
-export function resolveSettings(options: PoolOptions): Settings {
-  checkOptionNames(options, OPTIONS, 'createPool');
+export function resolveSettings(options: BasePoolOptions): Settings {
   const settings = { ...resolveLimits(options), ...DEFAULTS };
   for (const name of OWN_OPTIONS) settings[name] = checkLimit(name, options[name] ?? DEFAULTS[name]);
   return settings;
-}
-
-/** @internal The options that go to each connection. */
-export function connectionOptions(options: PoolOptions): SecureConnectOptions {
-  return Object.fromEntries(Object.entries(options).filter(([name]) => !Object.hasOwn(DEFAULTS, name)));
 }

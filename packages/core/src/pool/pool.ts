@@ -5,14 +5,14 @@ import { emitSafely, reportError } from '../connection/emitter.js';
 import type { Message } from '../connection/message.js';
 import { BaseSender, checkInterceptors, type Interceptor } from '../connection/sender.js';
 import { type ErrorCode, misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
-import { tlsOptionOf } from '../node-options.js';
 import { detached, type EventEmitter } from '../platform.js';
 import { brand } from '../support/brand.js';
 import { Deferred } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
 import { Balancer } from './balancer.js';
+import type { Dialler } from './dialler.js';
 import { Member, type MemberOwner } from './member.js';
-import { type PoolOptions, resolveSettings } from './options.js';
+import { type BasePoolOptions, resolveSettings } from './options.js';
 
 /** `open` while any peer is up, `connecting` while none is, and `draining` from `close()` until it is `closed`. */
 export type PoolState = Connection['state'];
@@ -46,19 +46,19 @@ export class Pool extends BaseSender<PoolEvents> {
   private current: PoolState = 'connecting';
 
   /** @internal */
-  constructor(addresses: readonly string[], options: PoolOptions) {
+  constructor(addresses: string | readonly string[], options: BasePoolOptions, dialler: Dialler) {
     super();
+    const list = typeof addresses === 'string' ? [addresses] : addresses;
+    if (!Array.isArray(list) || list.length === 0) throw misuse('createPool() takes one address or more');
     const settings = resolveSettings(options);
     const owner: MemberOwner = {
       onDial: (connection) => this.adopt(connection),
       onUp: (member, connection) => this.onUp(member, connection),
       onDown: (member, error, retryIn) => this.onDown(member, error, retryIn),
     };
-    this.members = addresses.map((address) => new Member(address, owner, options, settings));
+    this.members = list.map((address) => new Member(address, owner, dialler, options, settings));
     this.balancer = new Balancer(this.members, settings);
     this.interceptors = checkInterceptors(options.interceptors);
-    if (tlsOptionOf(options) !== undefined && !this.members.some(({ target }) => target.protocol === 'tls'))
-      throw misuse('The options are for TLS, but no address is: write tls://host:port');
     (this as EventEmitter).on('newListener', (event: string) => {
       for (const connection of this.sockets) this.relay(connection, event);
     });
@@ -213,13 +213,3 @@ export class Pool extends BaseSender<PoolEvents> {
 }
 
 brand(Pool, 'Pool');
-
-/**
- * Connects to each address, `tcp://host:port`, `tls://host:port` or `unix:/path`, and stays connected until `close()`.
- * Messages can be sent at once: they wait while no peer is up.
- */
-export function createPool(addresses: string | readonly string[], options: PoolOptions = {}): Pool {
-  const list = typeof addresses === 'string' ? [addresses] : addresses;
-  if (!Array.isArray(list) || list.length === 0) throw misuse('createPool() takes one address or more');
-  return new Pool(list, options);
-}

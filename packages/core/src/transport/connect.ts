@@ -2,9 +2,9 @@ import net from 'node:net';
 import type { Duplex } from 'node:stream';
 import tls from 'node:tls';
 import { Connection } from '../connection/connection.js';
-import { CLIENT_OPTIONS, type ClientOptions, clientSetup } from '../connection/setup.js';
+import { CLIENT_OPTIONS, type ClientOptions, clientSetup, type Setup } from '../connection/setup.js';
 import { misuse, refuseCallback, show } from '../errors.js';
-import { checkPems, refuseTls, TCP_CLIENT_OPTIONS, TLS_CLIENT_OPTIONS } from '../node-options.js';
+import { checkClientTls, refuseTls, TCP_CLIENT_OPTIONS, TLS_CLIENT_OPTIONS } from '../node-options.js';
 import { checkOptionNames } from '../option-names.js';
 import { detached } from '../platform.js';
 import { DialledLink } from './dialled-link.js';
@@ -68,14 +68,27 @@ function mergeArguments<Options extends ConnectOptions>(...given: Arguments<Opti
 
 function dial<Options extends ConnectOptions>(
   options: Options,
+  setup: Setup,
   secure: boolean,
   open: (options: Options) => net.Socket,
 ): Connection {
-  const setup = clientSetup(options);
   const { path, host = 'localhost', port } = options;
   const address = path ?? (port === undefined ? 'a socket' : `${net.isIPv6(host) ? `[${host}]` : host}:${port}`);
   const attempt = (slower: object): net.Socket => open({ autoSelectFamily: true, ...options, ...slower });
   return detached(() => new Connection(new DialledLink(attempt, secure, address), setup));
+}
+
+/** @internal */
+export function dialPlain(options: ConnectOptions, setup: Setup): Connection {
+  return dial(options, setup, false, (each) => net.connect(each as net.NetConnectOpts));
+}
+
+/** @internal */
+export function dialSecure(options: SecureConnectOptions, setup: Setup): Connection {
+  const { host = 'localhost', path } = options;
+  // Node sends no SNI by itself, and an IP address may not be one.
+  const servername = options.servername ?? (path === undefined && net.isIP(host) === 0 ? host : undefined);
+  return dial({ ...options, servername }, setup, true, (each) => tls.connect(each));
 }
 
 /** Connects over TCP, a Unix socket, or any Duplex. */
@@ -84,7 +97,7 @@ export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOpti
   if ((options as { protocol?: string }).protocol === 'tls')
     throw misuse('The address is for TLS: use secureConnect()');
   const { socket } = options;
-  if (socket === undefined) return dial(options, false, (each) => net.connect(each as net.NetConnectOpts));
+  if (socket === undefined) return dialPlain(options, clientSetup(options));
   if (options.port !== undefined || options.path !== undefined)
     throw misuse('connect() takes a socket or an address, not both');
   return detached(() => new Connection(new DuplexLink(socket, 'connect'), clientSetup(options)));
@@ -93,11 +106,6 @@ export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOpti
 /** Connects over TLS, and verifies the server's certificate. */
 export const secureConnect: Connect<SecureConnectOptions> = (...given: Arguments<SecureConnectOptions>) => {
   const options = checkOptionNames(mergeArguments(...given), SECURE_OPTIONS, 'secureConnect');
-  checkPems(options);
-  const { host = 'localhost', path, secureContext, ca, cert, pfx } = options;
-  if (secureContext && (ca ?? cert ?? pfx))
-    throw misuse('With secureContext, Node would ignore ca, cert and pfx: put them in the context');
-  // Node sends no SNI by itself, and an IP address may not be one.
-  if (path === undefined && net.isIP(host) === 0) options.servername ??= host;
-  return dial(options, true, (each) => tls.connect(each));
+  checkClientTls(options);
+  return dialSecure(options, clientSetup(options));
 };

@@ -1,4 +1,4 @@
-import { SocketyError } from '../errors.js';
+import { connectionFailed, type SocketyError } from '../errors.js';
 
 const RESETS: readonly (string | undefined)[] = [undefined, 'ECONNRESET', 'EPIPE'];
 const NOT_TLS = /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|UNKNOWN_PROTOCOL|HTTP_REQUEST|wrong version number/;
@@ -13,11 +13,6 @@ export function socketFailure(
 ): SocketyError {
   const hint = heardPeer ? null : likelyCause(cause, dialled);
   return connectionFailed(`${summarise(cause)}${hint === null ? '' : `. ${hint}`}`, cause);
-}
-
-export function connectionFailed(why: string, cause?: unknown): SocketyError {
-  const message = `The connection could not be made: ${why}`;
-  return new SocketyError('CONNECTION_FAILED', message, { cause, maybeHandled: false });
 }
 
 function summarise(cause: (Error & { reason?: string }) | undefined): string {
