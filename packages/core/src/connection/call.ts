@@ -13,6 +13,8 @@ import { type CallOptions, termsOf } from './send-options.js';
 export interface Route {
   /** Returns null if it takes the call for another attempt, or else the error to end it with. */
   onAttemptFailed(call: Call, error: SocketyError): SocketyError | null;
+  /** The call has had a reply. */
+  onAnswered?(call: Call): void;
 }
 
 /** @internal A message that has a reply, a timeout, a signal or a route to look after. */
@@ -67,7 +69,10 @@ export class Call extends ClientCall {
   }
 
   protected onChange(): void {
-    if (this.first !== null) this.outgoing = null;
+    if (this.first !== null) {
+      this.outgoing = null;
+      this.route?.onAnswered?.(this);
+    }
     if (this.error !== null) this.overallWritten?.settle(this.error);
     this.listener?.onChange();
   }

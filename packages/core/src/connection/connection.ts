@@ -146,6 +146,18 @@ export class Connection extends BaseSender<ConnectionEvents> {
     return harmless(this.measureRoundTrip());
   }
 
+  /** Lets the process exit while the connection is idle: never while a call, a message or a stream is under way. */
+  unref(): this {
+    this.session.setReferenced(false);
+    return this;
+  }
+
+  /** Undoes `unref()`. */
+  ref(): this {
+    this.session.setReferenced(true);
+    return this;
+  }
+
   /** Lets the work under way finish, for up to `closeTimeout`, and then closes. It never rejects. */
   close(): Promise<void>;
   close(...given: unknown[]): Promise<void> {

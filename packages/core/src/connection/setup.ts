@@ -56,7 +56,8 @@ export function clientSetup(options: ClientOptions): Setup {
   return createSetup(options, Role.Dialler, encodeCredentials(options.credentials), null);
 }
 
-function encodeCredentials(credentials: unknown): Buffer {
+/** @internal */
+export function encodeCredentials(credentials: unknown): Buffer {
   if (credentials === undefined) return EMPTY;
   if (typeof credentials === 'function')
     throw misuse('credentials may be a function only in createPool(): give its result');

@@ -2,7 +2,7 @@ import { getHeapStatistics } from 'node:v8';
 
 export { EventEmitter } from 'node:events';
 export type { Readable as ByteReader, Writable as ByteWriter } from 'node:stream';
-export type { PeerCertificate } from 'node:tls';
+export type { PeerCertificate, SecureContextOptions } from 'node:tls';
 export { clock } from './clock.js';
 export { detached, isolated } from './detached.js';
 export { diagnostics } from './diagnostics.js';

@@ -33,6 +33,11 @@ export class Drain {
     });
   }
 
+  /** Whether `close()` was called here, so that the work under way has only so long. */
+  get hurried(): boolean {
+    return this.deadline < NEVER;
+  }
+
   /** Whether both ends have said Done. */
   get agreed(): boolean {
     return this.done && this.peerDone;
@@ -51,7 +56,7 @@ export class Drain {
       output.goAway();
     }
     if (!this.done && this.owner.quiet) {
-      if (!peer.extended) return this.deadline < NEVER;
+      if (!peer.extended) return this.ours || this.hurried;
       this.askForReceipt();
       if (this.unconfirmed) return false;
       this.done = true;

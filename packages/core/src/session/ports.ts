@@ -11,6 +11,8 @@ export interface Link {
   /** Ends this direction, and closes when the peer ends its own or after `linger` milliseconds. */
   end(linger: number): void;
   destroy(): void;
+  /** Keeps the process from exiting, as it does at first, or lets it. */
+  holdProcess?(held: boolean): void;
 }
 
 export interface Sleeper {

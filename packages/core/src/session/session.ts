@@ -87,6 +87,8 @@ export class Session {
   private readonly keepalive: Keepalive;
   private readonly sweeper: Sweeper;
   private handshake: { readonly steps: Handshake; readonly deadline: number } | null;
+  /** Whether it keeps the process alive even while it is idle. */
+  private referenced = true;
   private deadlockWatch: DeadlockWatch | null = null;
   // Most connections of a server need none of these.
   private lazyClientCalls: ClientCalls | null = null;
@@ -165,6 +167,14 @@ export class Session {
     return !this.sendQueue.idle || this.openMessages > 0 || this.lazyClientCalls?.anyActive === true;
   }
 
+  /** Whether the process could exit now without cutting anything short. */
+  private get idle(): boolean {
+    const { inbox } = this;
+    if (!this.opened || this.closedBy !== null || this.drain !== null || this.busy) return false;
+    if (this.output.backlog > 0 || this.lazyPinger?.idle === false) return false;
+    return inbox.length === 0 && inbox.running === 0 && !this.serverCalls.owesReplies;
+  }
+
   // What the host calls.
 
   /** Sends a message. Responses go through their call. */
@@ -174,7 +184,18 @@ export class Session {
     else {
       if (!this.output.scheduled) this.checkAbsence();
       this.sendQueue.send(message);
+      if (!this.referenced) this.output.schedule(false);
     }
+  }
+
+  setReferenced(referenced: boolean): void {
+    this.referenced = referenced;
+    this.link.holdProcess?.(referenced || !this.idle);
+  }
+
+  /** Begins a graceful close that gives the work under way all the time it needs. */
+  retire(): void {
+    if (this.closedBy === null) this.beginDrain(true);
   }
 
   accept(): void {
@@ -288,7 +309,7 @@ export class Session {
   }
 
   onWorkDone(): void {
-    if (this.drain !== null) this.output.schedule(false);
+    if (this.drain !== null || !this.referenced) this.output.schedule(false);
   }
 
   wakeBy(time: number): void {
@@ -305,6 +326,7 @@ export class Session {
     const finished = this.opened && this.closedBy === null && this.drain?.advance() === true;
     output.flush();
     this.regulate();
+    if (!this.referenced) this.link.holdProcess?.(!this.idle);
     if (!finished || output.blocked) return;
     this.end(null, NEVER);
     // A base peer never says that it has everything, and may be far behind.
@@ -327,7 +349,7 @@ export class Session {
       this.deadlockWatch = null;
     }
     const jam = this.paused && !this.peer.extended ? { messagesWait: this.inbox.length > 0 } : null;
-    const unread = { unreadTimeout: limits.unreadTimeout, closing: drain?.ours === true, jam };
+    const unread = { unreadTimeout: limits.unreadTimeout, closing: drain?.hurried === true, jam };
     const due = Math.min(
       this.lazyClientCalls?.expire(now, graceUntil) ?? NEVER,
       this.serverCalls.expire(now),
@@ -361,7 +383,7 @@ export class Session {
   /** Some timeouts set no alarm when they begin, so a sweep must come by before they can end. */
   private nextRoutineSweep(now: number): number {
     const { replyTimeout, unreadTimeout } = this.limits;
-    const shortest = Math.min(replyTimeout, unreadTimeout, this.drain?.ours ? UNREAD_WHILE_CLOSING : NEVER);
+    const shortest = Math.min(replyTimeout, unreadTimeout, this.drain?.hurried ? UNREAD_WHILE_CLOSING : NEVER);
     return Math.min(now + shortest, this.keepalive.nextBeat);
   }
 
@@ -433,6 +455,8 @@ export class Session {
     this.error = this.serverCalls.lostBy = error;
     this.closedBy = this.serverCalls.closedBy = failure;
     this.handshake = null;
+    // Until the socket has closed, which the program may be waiting for.
+    if (!this.referenced) this.link.holdProcess?.(true);
     this.shares.memory.connections--;
     this.sweeper.stop();
     this.decoder.stop();

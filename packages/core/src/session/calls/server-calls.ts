@@ -88,7 +88,7 @@ export class ServerCalls {
       this.table.add(call);
       if (call.deadline !== null) this.owner.wakeBy(call.deadline);
     }
-    if (this.drainingFor !== null) this.owner.onWorkDone();
+    this.owner.onWorkDone();
   }
 
   setParked(call: ServerCall, parked: boolean): void {
