@@ -21,6 +21,7 @@ export { IncomingFile, type SaveOptions } from './node/incoming-file.js';
 export { type Address, formatAddress, parseAddress } from './pool/address.js';
 export type { PoolLimits, PoolSendOptions } from './pool/options.js';
 export { Pool, type PoolEvents, type PoolState } from './pool/pool.js';
+export type { PoolAddresses } from './pool/roster.js';
 export { MessageHandler, type RpcOptions } from './routing/message-handler.js';
 export type { Middleware } from './routing/middleware.js';
 export type { ErrorStep, Guard, Step } from './routing/router.js';

@@ -72,3 +72,16 @@ export function checkServerTls(options: TlsOptions): void {
   if (rejectUnauthorized && !requestCert)
     throw misuse('On a server, rejectUnauthorized does nothing without requestCert: true');
 }
+
+/** The options after `setSecureContext(given)`. What is not given again, such as `ca`, stays. */
+export function renewContext<Options extends object>(options: Options, given: SecureContextOptions): Options {
+  const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
+  const fixed = entries.find(
+    ([name, value]) => !CONTEXT_OPTIONS.includes(name) && value !== Reflect.get(options, name),
+  );
+  if (entries.length === 0) throw misuse('setSecureContext() takes options such as { key, cert }');
+  if (fixed !== undefined) throw misuse(`setSecureContext() cannot change the option ${fixed[0]}`);
+  // Node would go on using a pfx beside a new key and cert.
+  const replaced = given.pfx ? { key: undefined, cert: undefined } : given.cert ? { pfx: undefined } : {};
+  return { ...options, ...replaced, ...Object.fromEntries(entries) };
+}

@@ -10,7 +10,7 @@ const TLS_SERVER = TLS_SERVER_OPTIONS.filter((name) => !TLS_BOTH.includes(name))
 const TLS_CLIENT = TLS_CLIENT_OPTIONS.filter((name) => !TLS_BOTH.includes(name));
 const SOCKET: ServerNames & PoolNames = ['keepAlive', 'keepAliveInitialDelay', 'noDelay'];
 const SERVER: ServerNames = ['authenticate', 'highWaterMark', 'maxHandshakes', 'mode'];
-const RECONNECTING: PoolNames = ['maxReconnectDelay', 'reconnectDelay'];
+const RECONNECTING: PoolNames = ['maxReconnectDelay', 'reconnectDelay', 'resolveInterval'];
 const CLIENT: PoolNames = [
   'autoSelectFamily',
   'autoSelectFamilyAttemptTimeout',
@@ -31,4 +31,4 @@ export const FOR_LISTENING: readonly string[] = [...SERVER, ...TLS_SERVER];
 /** @internal */
 export const FOR_DIALLING: readonly string[] = [...CLIENT, ...RECONNECTING, ...TLS_CLIENT];
 /** These act on calls and on the choice of a peer, and the transporter only passes packets to a given node. */
-export const INAPPLICABLE = ['healthInterval', 'interceptors', 'maxAttempts', 'maxQueued'] as const;
+export const INAPPLICABLE = ['healthInterval', 'interceptors', 'maxAttempts', 'maxConnectionAge', 'maxQueued'] as const;

@@ -34,3 +34,8 @@ export function formatAddress(address: Address): string {
   const { protocol, host, port } = address;
   return `${protocol}://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
+
+/** @internal Whether what is sent there is encrypted. */
+export function isSecure({ protocol }: Address): boolean {
+  return ['tls', 'wss'].includes(protocol);
+}

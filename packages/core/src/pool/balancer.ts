@@ -1,44 +1,37 @@
 import type { Call, Route } from '../connection/call.js';
 import type { Connection } from '../connection/connection.js';
-import { type ErrorCode, quote, RemoteError, SocketyError } from '../errors.js';
+import { type ErrorCode, RemoteError, SocketyError } from '../errors.js';
 import { clock } from '../platform.js';
-import type { Alarm, Sleeper } from '../session/ports.js';
-import type { HealthWatch } from './health-watch.js';
+import { CallState } from '../session/calls/state.js';
+import { Chooser } from './chooser.js';
 import type { Member } from './member.js';
 import type { Settings } from './options.js';
+import type { Outage } from './outage.js';
+import type { Roster } from './roster.js';
+import { TimedAttempt } from './timed-attempt.js';
+import { Timer } from './timer.js';
 
-/** This many bytes waiting to leave weigh as much as one unanswered request. */
-const BYTES_PER_REQUEST = 64 * 1024;
-/** More than any real load, so an unhealthy peer is taken only if all are. */
-const UNHEALTHY_LOAD = 2 ** 29;
 /** The failures that lie with one peer. Any other, such as a payload over a limit, would only come again. */
 const PEER_FAULTS: readonly string[] = ['CONNECTION_CLOSED', 'PROTOCOL_ERROR', 'UNAVAILABLE'];
-/** The peers that an error names. Thousands of calls may fail with it at once. */
-const MAX_NAMED = 3;
 
-/** A call that waits for a peer, until its time is up. */
-class Waiter implements Sleeper {
-  readonly alarm: Alarm;
-
-  constructor(
-    readonly onAlarm: () => void,
-    delay: number,
-  ) {
-    this.alarm = clock.setAlarm(this, delay);
-  }
-}
-
-/** @internal Chooses a connection for each call, holds calls in order while there is none, and decides on retries. */
+/** @internal Gives each call a connection, holds calls in order while there is none, and decides on retries. */
 export class Balancer implements Route {
   /** Why it takes no more messages. */
   refusal: SocketyError | null = null;
-  private readonly queue = new Map<Call, Waiter>();
-  private turn = 0;
+  private readonly queue = new Map<Call, Timer>();
+  private readonly chooser: Chooser;
+  /** Whose connection `pick` gave last. */
+  private picked: Member | null = null;
 
   constructor(
-    private readonly members: readonly Member[],
-    readonly settings: Settings,
-  ) {}
+    private readonly roster: Roster,
+    private readonly outage: Outage,
+    private readonly settings: Settings,
+    /** The queue has got its first call, or lost its last. */
+    private readonly onQueueChange: () => void,
+  ) {
+    this.chooser = new Chooser(roster);
+  }
 
   get queued(): number {
     return this.queue.size;
@@ -46,13 +39,16 @@ export class Balancer implements Route {
 
   /** The connection for a new message, or null if it has to wait. `tried` is taken only if there is no other. */
   pick(tried: Connection | null): Connection | null {
-    return this.refusal === null && this.queue.size === 0 ? this.leastLoaded(tried) : null;
+    this.picked = this.refusal === null && this.queue.size === 0 ? this.chooser.choose(tried) : null;
+    return this.picked?.connection ?? null;
   }
 
   dispatch(call: Call, connection: Connection | null): void {
     call.route = this;
     if (connection === null) this.wait(call);
-    else call.sendOn(connection);
+    // An input's own code runs while it is encoded, and may have made another call.
+    else if (this.picked?.connection !== connection) call.sendOn(connection);
+    else this.send(call, this.picked);
   }
 
   onAttemptFailed(call: Call, error: SocketyError): SocketyError | null {
@@ -71,10 +67,10 @@ export class Balancer implements Route {
   /** Sends the calls that wait, now that a peer is up. */
   flush(): void {
     for (const call of this.queue.keys()) {
-      const connection = this.leastLoaded(null);
-      if (connection === null) return;
+      const member = this.chooser.choose(null);
+      if (member === null) return;
       this.remove(call);
-      call.sendOn(connection);
+      this.send(call, member);
     }
   }
 
@@ -82,42 +78,34 @@ export class Balancer implements Route {
     for (const call of this.queue.keys()) call.fail(error);
   }
 
-  /** Why waiting is in vain, if every peer has refused the credentials. */
-  lockout(): SocketyError | null {
-    if (!this.members.every((member) => member.lockedOut)) return null;
-    return this.explain('UNAUTHORIZED', 'Every peer refuses the credentials');
-  }
-
-  /** An error that goes on to say why the first few peers are down. */
-  explain(code: ErrorCode, message: string): SocketyError {
-    const { members } = this;
-    const reasons = members
-      .slice(0, MAX_NAMED)
-      .map(({ address, error }) => `${address}: ${error?.message ?? 'still connecting'}`);
-    if (members.length > MAX_NAMED) reasons.push(`and ${members.length - MAX_NAMED} more`);
-    const cause = members.find((member) => member.error !== null)?.error ?? undefined;
-    return new SocketyError(code, `${message} (${reasons.join('; ')})`, { cause, maybeHandled: false });
+  /** The time that an upload takes says nothing of the peer, and a lone peer is compared with no other. */
+  private send(call: Call, member: Member): void {
+    if (this.roster.members.length > 1 && call.state === CallState.Waiting && call.stream === null) {
+      call.route = new TimedAttempt(this, member.gauge);
+      this.chooser.noteTrial(member);
+    }
+    call.sendOn(member.connection as Connection);
   }
 
   private wait(call: Call): void {
+    const { outage, queue } = this;
     const { maxQueued, replyTimeout } = this.settings;
-    const refusal = this.refusal ?? this.lockout();
+    const refusal = this.refusal ?? outage.lockout();
     if (refusal !== null) call.fail(refusal);
-    else if (this.queue.size >= maxQueued)
-      call.fail(this.explain('UNAVAILABLE', `No peer is up, and maxQueued, ${maxQueued}, messages wait already`));
+    else if (queue.size >= maxQueued)
+      call.fail(outage.explain('UNAVAILABLE', `No peer is up, and maxQueued, ${maxQueued}, messages wait already`));
     else {
       const limit = call.terms?.limit;
-      const time = limit ? 'its timeout' : `replyTimeout, ${replyTimeout} ms`;
-      const expire = (): void =>
-        call.fail(this.explain('TIMEOUT', `No peer was up for ${quote(call.action)} within ${time}`));
-      this.queue.set(call, new Waiter(expire, limit ? limit.at - clock.now() : replyTimeout));
+      const time = limit ? "the message's timeout" : `replyTimeout, ${replyTimeout} ms`;
+      const expire = (): void => call.fail(outage.explain('TIMEOUT', `No peer was up within ${time}`));
+      queue.set(call, new Timer().set(limit ? limit.at - clock.now() : replyTimeout, expire));
+      if (queue.size === 1) this.onQueueChange();
     }
   }
 
   private remove(call: Call): void {
-    const waiter = this.queue.get(call);
-    waiter?.alarm.cancel(waiter);
-    this.queue.delete(call);
+    this.queue.get(call)?.clear();
+    if (this.queue.delete(call) && this.queue.size === 0) this.onQueueChange();
   }
 
   private mayRetry(call: Call, error: SocketyError): boolean {
@@ -130,33 +118,15 @@ export class Balancer implements Route {
       this.refusal === null
     );
   }
-
-  /** The search starts after the last choice, so equals take turns. */
-  private leastLoaded(tried: Connection | null): Connection | null {
-    const { members } = this;
-    let best: Connection | null = null;
-    let least = Number.POSITIVE_INFINITY;
-    for (let left = members.length, index = this.turn; left > 0 && least > 0; left--) {
-      if (++index === members.length) index = 0;
-      const { connection, health } = members[index];
-      if (connection?.state !== 'open') continue;
-      const load = connection === tried ? Number.MAX_VALUE : loadOf(connection, health);
-      if (load >= least) continue;
-      best = connection;
-      least = load;
-      this.turn = index;
-    }
-    return best;
-  }
 }
+
+const doubtfulTwins = new WeakMap<SocketyError, SocketyError>();
 
 /** The last error must not claim that the message was never handled if an earlier attempt may have been. */
 function overall(call: Call, error: SocketyError): SocketyError {
   if (!call.maybeHandled || error.maybeHandled) return error;
-  return new SocketyError(error.code as ErrorCode, error.message, { cause: error.cause });
-}
-
-function loadOf(connection: Connection, health: HealthWatch | null): number {
-  const load = connection.session.clientCalls.unanswered + Math.floor(connection.queuedBytes / BYTES_PER_REQUEST);
-  return health === null ? load : load - Number(health.asking) + (health.healthy ? 0 : UNHEALTHY_LOAD);
+  const { code, message, cause } = error;
+  const twin = doubtfulTwins.get(error) ?? new SocketyError(code as ErrorCode, message, { cause });
+  doubtfulTwins.set(error, twin);
+  return twin;
 }

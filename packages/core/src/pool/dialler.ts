@@ -13,8 +13,8 @@ export interface Target {
 export interface Dialler {
   /** Throws `MISUSE` unless the text is an address that it can dial. */
   parse(text: string): Address;
-  /** Finds the peers behind an address. It returns null, or is absent, where an address is just one peer. */
-  resolve?(address: Address): Promise<readonly Target[]> | null;
+  /** What finds the IP addresses behind an address. It is null, or absent, where an address is just one peer. */
+  resolverOf?(address: Address): (() => Promise<readonly string[]>) | null;
   dial(target: Target, setup: Setup): Connection;
   /** Replaces the client's certificate for later connections. */
   setSecureContext?(options: object): void;

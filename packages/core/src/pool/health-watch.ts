@@ -1,7 +1,7 @@
 import type { Connection } from '../connection/connection.js';
 import { HEALTH_ACTION } from '../session/health.js';
 import { ignore } from '../support/deferred.js';
-import { timerDelay } from '../support/timer.js';
+import { Timer } from './timer.js';
 
 /** @internal Asks one peer, now and then, whether it is healthy. One that cannot say counts as healthy. */
 export class HealthWatch {
@@ -9,7 +9,7 @@ export class HealthWatch {
   /** Whether one of the connection's pending requests is ours. */
   asking = false;
   private readonly stopped = new AbortController();
-  private timer: NodeJS.Timeout | undefined = undefined;
+  private readonly timer = new Timer();
 
   constructor(
     private readonly connection: Connection,
@@ -20,7 +20,7 @@ export class HealthWatch {
 
   /** Cancels a question under way too, which would hold up a graceful close. */
   stop(): void {
-    clearTimeout(this.timer);
+    this.timer.clear();
     this.stopped.abort();
   }
 
@@ -32,6 +32,6 @@ export class HealthWatch {
       .catch(ignore);
     this.asking = false;
     this.healthy = answer?.healthy !== false;
-    if (!signal.aborted) this.timer = setTimeout(() => void this.ask(), timerDelay(this.interval)).unref();
+    if (!signal.aborted) this.timer.set(this.interval, () => void this.ask());
   }
 }

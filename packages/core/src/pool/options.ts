@@ -14,6 +14,8 @@ export interface PoolLimits {
   readonly maxAttempts: number;
   /** How often each peer is asked for its health. Infinity, so never: listeners would see messages that nobody sent. */
   readonly healthInterval: number;
+  /** How often names are resolved, and a function is asked for the addresses. 10 s finds a new replica soon, at little cost. */
+  readonly resolveInterval: number;
 }
 
 type Optional<Options> = { readonly [Name in keyof Options]?: Options[Name] | undefined };
@@ -35,6 +37,7 @@ const DEFAULTS: PoolLimits = {
   maxQueued: 10_000,
   maxAttempts: 4,
   healthInterval: Number.POSITIVE_INFINITY,
+  resolveInterval: 10_000,
 };
 const OWN_OPTIONS = Object.keys(DEFAULTS) as (keyof PoolLimits)[];
 /** @internal */

@@ -1,18 +1,24 @@
-import { FastReply } from '@sockety/protocol-spec';
 import type { Call } from '../connection/call.js';
 import type { Connection } from '../connection/connection.js';
 import { emitSafely, reportError } from '../connection/emitter.js';
 import type { Message } from '../connection/message.js';
 import { BaseSender, checkInterceptors, type Interceptor } from '../connection/sender.js';
+import { clientSetup } from '../connection/setup.js';
 import { type ErrorCode, misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
-import { detached, type EventEmitter } from '../platform.js';
+import type { EventEmitter, SecureContextOptions } from '../platform.js';
+import { NEVER } from '../session/ports.js';
 import { brand } from '../support/brand.js';
 import { Deferred } from '../support/deferred.js';
-import { timerDelay } from '../support/timer.js';
+import { isSecure } from './address.js';
 import { Balancer } from './balancer.js';
+import { Connections } from './connections.js';
 import type { Dialler } from './dialler.js';
-import { Member, type MemberOwner } from './member.js';
+import type { Member, MemberContext } from './member.js';
 import { type BasePoolOptions, resolveSettings } from './options.js';
+import { Outage } from './outage.js';
+import type { Prospect } from './prospect.js';
+import { type PoolAddresses, Roster, type RosterOwner } from './roster.js';
+import { Timer } from './timer.js';
 
 /** `open` while any peer is up, `connecting` while none is, and `draining` from `close()` until it is `closed`. */
 export type PoolState = Connection['state'];
@@ -21,7 +27,7 @@ export interface PoolEvents {
   state: [state: PoolState];
   /** A peer is ready. What a listener sends on its connection goes ahead of the messages that waited. */
   up: [peer: { readonly address: string; readonly connection: Connection }];
-  /** A peer was lost, is draining, or could not be reached. The next attempt comes in `retryIn` milliseconds. */
+  /** A peer was lost, is draining, or could not be reached. The next attempt is in `retryIn` ms: Infinity, if it has left. */
   down: [peer: { readonly address: string; readonly error: SocketyError; readonly retryIn: number }];
   /** A message from any of its connections. */
   message: [message: Message];
@@ -30,39 +36,59 @@ export interface PoolEvents {
   close: [];
 }
 
-/** Keeps a connection to each of its addresses, and sends each message on the least loaded. See `createPool`. */
+/** Keeps a connection to each peer behind its addresses, and sends each message on the best. See `createPool`. */
 export class Pool extends BaseSender<PoolEvents> {
+  readonly interceptors: readonly Interceptor[];
   /** @internal */
-  private readonly members: readonly Member[];
+  private readonly context: MemberContext;
+  /** @internal */
+  private readonly roster: Roster;
+  /** @internal */
+  private readonly outage: Outage;
   /** @internal */
   private readonly balancer: Balancer;
-  readonly interceptors: readonly Interceptor[];
-  /** Every connection that has not closed, whether it is being made, up or draining. */
-  private readonly sockets = new Set<Connection>();
-  /** @internal With the members that have not failed since `ready()` was called. */
-  private whenReady: { readonly outcome: Deferred<void>; readonly hopes: Set<Member> } | null = null;
+  /** @internal */
+  private readonly sockets = new Connections(this as EventEmitter, () => this.update());
+  /** @internal With what has failed since `ready()` was called. */
+  private whenReady: { readonly outcome: Deferred<void>; readonly failed: WeakSet<Prospect> } | null = null;
   private readonly whenClosed = new Deferred<void>();
-  private graceTimer: NodeJS.Timeout | undefined = undefined;
+  /** @internal */
+  private readonly grace = new Timer();
   private current: PoolState = 'connecting';
 
   /** @internal */
-  constructor(addresses: string | readonly string[], options: BasePoolOptions, dialler: Dialler) {
+  constructor(addresses: PoolAddresses, options: BasePoolOptions, dialler: Dialler) {
     super();
-    const list = typeof addresses === 'string' ? [addresses] : addresses;
-    if (!Array.isArray(list) || list.length === 0) throw misuse('createPool() takes one address or more');
+    const { credentials } = options;
     const settings = resolveSettings(options);
-    const owner: MemberOwner = {
-      onDial: (connection) => this.adopt(connection),
-      onUp: (member, connection) => this.onUp(member, connection),
-      onDown: (member, error, retryIn) => this.onDown(member, error, retryIn),
-    };
-    this.members = list.map((address) => new Member(address, owner, dialler, options, settings));
-    this.balancer = new Balancer(this.members, settings);
+    const fixed = typeof credentials === 'function' ? undefined : credentials;
     this.interceptors = checkInterceptors(options.interceptors);
-    (this as EventEmitter).on('newListener', (event: string) => {
-      for (const connection of this.sockets) this.relay(connection, event);
-    });
-    for (const member of this.members) void detached(() => member.dial());
+    this.context = {
+      dialler,
+      settings,
+      credentials,
+      // One for all, so that they share `maxMemory`. The pool runs the interceptors, once around all attempts.
+      setup: clientSetup({ ...options, credentials: fixed, interceptors: [] }),
+      onDial: (connection) => this.sockets.add(connection),
+      onUp: (member, connection) => this.onUp(member, connection),
+      onDown: (member, error, retryIn) => {
+        this.roster.onLost(member, retryIn);
+        this.onDown(member, error, retryIn);
+      },
+    };
+    const owner: RosterOwner = {
+      onChange: (removed) => this.onRosterChange(removed),
+      onUnresolved: (name, error, retryIn) => this.onDown(name, error, retryIn),
+      onUnlisted: (source, fault) => {
+        this.onFailure(source);
+        if (fault !== null) reportError(this, fault);
+      },
+    };
+    this.roster = new Roster(addresses, owner, this.context);
+    this.outage = new Outage(this.roster);
+    this.balancer = new Balancer(this.roster, this.outage, settings, () => this.onQueueChange());
+    this.roster.start();
+    this.updateHold();
   }
 
   get state(): PoolState {
@@ -71,7 +97,7 @@ export class Pool extends BaseSender<PoolEvents> {
 
   /** The connections that take new messages. */
   get connections(): Connection[] {
-    return this.members.flatMap(({ connection }) => (connection?.state === 'open' ? connection : []));
+    return this.roster.members.flatMap(({ connection }) => (connection?.state === 'open' ? connection : []));
   }
 
   /** The number of messages that wait for a peer. */
@@ -81,10 +107,33 @@ export class Pool extends BaseSender<PoolEvents> {
 
   /** Resolves once a peer is up. Rejects, saying why, if every address fails first; the pool itself goes on trying. */
   ready(): Promise<void> {
-    this.whenReady ??= { outcome: new Deferred(), hopes: new Set(this.members) };
+    this.whenReady ??= { outcome: new Deferred(), failed: new WeakSet() };
     const { promise } = this.whenReady.outcome;
-    this.settleReady();
+    this.update();
     return promise;
+  }
+
+  /** Replaces the client's certificate, or the authorities that it trusts, for new connections. Those that are open go on. */
+  setSecureContext(options: SecureContextOptions): void {
+    const { dialler } = this.context;
+    const { addresses } = this.roster;
+    if (dialler.setSecureContext === undefined || (addresses.length > 0 && !addresses.some(isSecure)))
+      throw misuse('Only a pool of TLS addresses, in Node, has a certificate');
+    dialler.setSecureContext(options);
+  }
+
+  /** Lets the process exit while the pool is idle: never while a call, a message or a stream is under way. */
+  unref(): this {
+    this.sockets.setReferenced(false);
+    this.updateHold();
+    return this;
+  }
+
+  /** Undoes `unref()`. */
+  ref(): this {
+    this.sockets.setReferenced(true);
+    this.updateHold();
+    return this;
   }
 
   /**
@@ -95,12 +144,12 @@ export class Pool extends BaseSender<PoolEvents> {
   close(...given: unknown[]): Promise<void> {
     refuseCallback(given, 'close', 'await it');
     if (this.balancer.refusal === null) {
-      const { closeTimeout } = this.balancer.settings;
+      const { closeTimeout } = this.context.settings;
       const message = `Work was still under way after closeTimeout, ${closeTimeout} ms`;
       const giveUp = (): void => this.destroy(new SocketyError('CONNECTION_CLOSED', message));
-      this.graceTimer = setTimeout(giveUp, timerDelay(closeTimeout));
+      this.grace.set(closeTimeout, giveUp);
       this.balancer.refusal = unhandled(new SocketyError('CONNECTION_CLOSED', 'The pool is closed'));
-      for (const member of this.members) member.stopRedialling();
+      this.roster.stopRetrying();
       this.setState('draining');
       this.update();
     }
@@ -114,7 +163,7 @@ export class Pool extends BaseSender<PoolEvents> {
       unhandled(ours ? error : new SocketyError('CONNECTION_CLOSED', 'The pool was destroyed', { cause: error })),
     );
     void this.close();
-    for (const connection of this.sockets) connection.destroy(error);
+    for (const connection of this.sockets.all) connection.destroy(error);
     this.update();
   }
 
@@ -132,45 +181,42 @@ export class Pool extends BaseSender<PoolEvents> {
     this.balancer.dispatch(call, connection);
   }
 
-  private adopt(connection: Connection): void {
-    this.sockets.add(connection);
-    connection.on('close', () => {
-      this.sockets.delete(connection);
-      this.update();
-    });
-    for (const event of this.eventNames()) this.relay(connection, event);
-  }
-
-  /** Only what the pool has a listener for: a connection with none holds its first messages, and logs its errors. */
-  private relay(connection: Connection, event: string | symbol): void {
-    if (event === 'message') connection.off(event, this.onMessage).on(event, this.onMessage);
-    else if (event === 'error') connection.off(event, this.onError).on(event, this.onError);
-  }
-
-  private readonly onError = (error: Error): void => reportError(this, error);
-
-  // What the listeners return goes back to the connection, which counts an async one as a running handler.
-  private readonly onMessage = (message: Message): unknown => {
-    const listeners = this.rawListeners('message');
-    if (listeners.length === 0) return message.fastReply(FastReply.NotImplemented);
-    if (listeners.length === 1) return listeners[0].call(this, message);
-    return Promise.all(listeners.map(async (listener) => listener.call(this, message)));
-  };
-
   /** @internal */
   private onUp({ address }: Member, connection: Connection): void {
+    this.outage.onChange();
     emitSafely(this, 'up', { address, connection });
     this.balancer.flush();
     this.update();
   }
 
   /** @internal */
-  private onDown(member: Member, error: SocketyError, retryIn: number): void {
-    this.whenReady?.hopes.delete(member);
-    const lockout = this.balancer.lockout();
+  private onDown(prospect: Prospect, error: SocketyError, retryIn: number): void {
+    this.onFailure(prospect);
+    if (this.balancer.refusal === null) emitSafely(this, 'down', { address: prospect.address, error, retryIn });
+  }
+
+  /** @internal */
+  private onFailure(prospect: Prospect): void {
+    this.whenReady?.failed.add(prospect);
+    this.outage.onChange();
+    const lockout = this.outage.lockout();
     if (lockout !== null) this.balancer.refuseAll(lockout);
     this.update();
-    if (this.balancer.refusal === null) emitSafely(this, 'down', { address: member.address, error, retryIn });
+  }
+
+  /** @internal */
+  private onRosterChange(removed: readonly Member[]): void {
+    const wereUp = removed.filter(({ connection }) => connection !== null);
+    for (const member of removed) member.leave();
+    this.outage.onChange();
+    this.update();
+    for (const member of wereUp)
+      this.onDown(member, new SocketyError('CONNECTION_CLOSED', 'The peer is no longer among the addresses'), NEVER);
+  }
+
+  private onQueueChange(): void {
+    if (this.queued > 0) for (const member of this.roster.members) member.hurry();
+    this.updateHold();
   }
 
   private update(): void {
@@ -178,18 +224,25 @@ export class Pool extends BaseSender<PoolEvents> {
     if (refusal === null) this.setState(this.connections.length > 0 ? 'open' : 'connecting');
     else if (this.current === 'draining') this.advanceClose();
     this.settleReady();
+    this.updateHold();
+  }
+
+  /** Between two attempts there is no socket to keep the process alive. */
+  private updateHold(): void {
+    const awaited = this.queued > 0 || this.whenReady !== null || this.current === 'draining';
+    this.context.dialler.holdProcess?.(this.current !== 'closed' && (this.sockets.referenced || awaited));
   }
 
   private advanceClose(): void {
-    const { balancer, members, sockets } = this;
+    const { balancer, roster, sockets } = this;
     if (balancer.queued > 0) {
-      if (members.some((member) => !member.backingOff)) return;
-      balancer.refuseAll(balancer.explain('CONNECTION_CLOSED', 'The pool was closed while no peer was up'));
+      if (roster.prospects.some(({ backingOff }) => !backingOff)) return;
+      balancer.refuseAll(this.outage.explain('CONNECTION_CLOSED', 'The pool was closed while no peer was up'));
     }
-    for (const member of members) member.stop();
-    for (const connection of sockets) void connection.close();
-    if (sockets.size > 0) return;
-    clearTimeout(this.graceTimer);
+    roster.stop();
+    for (const connection of sockets.all) void connection.close();
+    if (sockets.all.size > 0) return;
+    this.grace.clear();
     this.setState('closed');
     this.whenClosed.resolve();
     emitSafely(this, 'close');
@@ -197,11 +250,12 @@ export class Pool extends BaseSender<PoolEvents> {
 
   private settleReady(): void {
     if (this.whenReady === null) return;
-    const { outcome, hopes } = this.whenReady;
+    const { outcome, failed } = this.whenReady;
+    const { prospects } = this.roster;
     if (this.balancer.refusal !== null) outcome.reject(this.balancer.refusal);
     else if (this.connections.length > 0) outcome.resolve();
-    else if (hopes.size > 0) return;
-    else outcome.reject(this.balancer.explain(this.members[0].error?.code as ErrorCode, 'No peer is up'));
+    else if (!prospects.every((prospect) => failed.has(prospect))) return;
+    else outcome.reject(this.outage.explain(prospects[0].error?.code as ErrorCode, 'No peer is up'));
     this.whenReady = null;
   }
 

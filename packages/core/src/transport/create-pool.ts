@@ -1,8 +1,10 @@
 import { misuse } from '../errors.js';
 import { tlsOptionOf } from '../node-options.js';
 import { checkOptionNames } from '../option-names.js';
+import { isSecure } from '../pool/address.js';
 import { type BasePoolOptions, POOL_OPTIONS } from '../pool/options.js';
 import { Pool } from '../pool/pool.js';
+import type { PoolAddresses } from '../pool/roster.js';
 import { SECURE_OPTIONS, type SecureConnectOptions } from './connect.js';
 import { NodeDialler } from './node-dialler.js';
 
@@ -15,13 +17,18 @@ export interface PoolOptions
     Omit<SecureConnectOptions, (typeof OF_ONE_SOCKET)[number] | keyof BasePoolOptions> {}
 
 /**
- * Connects to each address, `tcp://host:port`, `tls://host:port` or `unix:/path`, and stays connected until `close()`.
- * Messages can be sent at once: they wait while no peer is up.
+ * Connects to every peer behind the addresses, `tcp://host:port`, `tls://host:port` or `unix:/path`, and stays
+ * connected until `close()`. A name stands for all its records. Messages wait while no peer is up.
  */
-export function createPool(addresses: string | readonly string[], options: PoolOptions = {}): Pool {
+export function createPool(addresses: PoolAddresses, options: PoolOptions = {}): Pool {
   const dialler = new NodeDialler(checkOptionNames(options, OPTIONS, 'createPool'));
-  const list = [addresses].flat();
-  if (tlsOptionOf(options) !== undefined && !list.some((text) => dialler.parse(text).protocol === 'tls'))
+  if (tlsOptionOf(options) === undefined) return new Pool(addresses, options, dialler);
+  // Ignoring the options would leave the traffic in the clear.
+  const secure = (given: string | readonly string[]): string | readonly string[] => {
+    const list = [given].flat();
+    if (list.length === 0 || list.some((text) => isSecure(dialler.parse(text)))) return given;
     throw misuse('The options are for TLS, but no address is: write tls://host:port');
-  return new Pool(addresses, options, dialler);
+  };
+  const checked = typeof addresses === 'function' ? async () => secure(await addresses()) : secure(addresses);
+  return new Pool(checked, options, dialler);
 }

@@ -5,7 +5,14 @@ import { checkOptionNames } from '../option-names.js';
 import { MessageHandler } from '../routing/message-handler.js';
 import { type SecureServerOptions, Server, type ServerOptions } from './server.js';
 
-const PLAIN_OPTIONS = [...CONNECTION_OPTIONS, 'authenticate', 'maxHandshakes', 'mode', ...TCP_SERVER_OPTIONS];
+const PLAIN_OPTIONS = [
+  ...CONNECTION_OPTIONS,
+  'authenticate',
+  'maxConnectionAge',
+  'maxHandshakes',
+  'mode',
+  ...TCP_SERVER_OPTIONS,
+];
 const SECURE_OPTIONS = [...PLAIN_OPTIONS, ...TLS_SERVER_OPTIONS];
 
 /** The options and the handler, which may come alone. */

@@ -1,7 +1,7 @@
 import type net from 'node:net';
 import tls from 'node:tls';
-import { misuse, type SocketyError } from '../errors.js';
-import { CONTEXT_OPTIONS, checkServerTls } from '../node-options.js';
+import type { SocketyError } from '../errors.js';
+import { checkServerTls, renewContext } from '../node-options.js';
 import { timerDelay } from '../support/timer.js';
 import { socketFailure } from './socket-failure.js';
 
@@ -40,15 +40,7 @@ export class SecureListener {
   }
 
   setContext(given: tls.SecureContextOptions): void {
-    const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
-    const fixed = entries.find(
-      ([name, value]) => !CONTEXT_OPTIONS.includes(name) && value !== Reflect.get(this.options, name),
-    );
-    if (entries.length === 0) throw misuse('setSecureContext() takes options such as { key, cert }');
-    if (fixed !== undefined) throw misuse(`setSecureContext() cannot change the option ${fixed[0]}`);
-    // Node would go on using a pfx beside a new key and cert.
-    const replaced = given.pfx ? { key: undefined, cert: undefined } : given.cert ? { pfx: undefined } : {};
-    const merged = { ...this.options, ...replaced, ...Object.fromEntries(entries) };
+    const merged = renewContext(this.options, given);
     checkServerTls(merged);
     this.server.setSecureContext(merged);
     this.options = merged;

@@ -14,6 +14,7 @@ import { Bell } from '../support/bell.js';
 import { brand } from '../support/brand.js';
 import { ignore, isPromiseLike } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
+import { ageLimit } from './ageing.js';
 import { broadcast } from './broadcast.js';
 import { DuplexLink } from './duplex-link.js';
 import { type ListenOptions, listen, listenOptions } from './listen.js';
@@ -35,6 +36,8 @@ interface OwnOptions extends ConnectionOptions {
   readonly authenticate?: Authenticate | undefined;
   /** Handshakes under way, past which the oldest is dropped. 4,096 by default. */
   readonly maxHandshakes?: number | undefined;
+  /** Drains each connection after about this many milliseconds, so that its pool connects anew. Never, by default. */
+  readonly maxConnectionAge?: number | undefined;
   /** The default for `listen`'s option of that name. */
   readonly mode?: number | undefined;
 }
@@ -66,6 +69,7 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal */
   private readonly setup: Setup;
   private readonly maxHandshakes: number;
+  private readonly limitAge: (connection: Connection) => void;
   private readonly mode: number | undefined;
   private readonly listener: net.Server;
   /** @internal */
@@ -87,6 +91,7 @@ export class Server extends EventEmitter<ServerEvents> {
       throw misuse('authenticate must be a function');
     this.setup = serverSetup(options, { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) });
     this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
+    this.limitAge = ageLimit(options.maxConnectionAge);
     this.mode = options.mode;
     // A paused socket would never finish its handshake.
     const flowing = { ...options, pauseOnConnect: false };
@@ -217,6 +222,7 @@ export class Server extends EventEmitter<ServerEvents> {
     this.handshakes.delete(connection);
     this.open.add(connection);
     this.totals.accepted++;
+    this.limitAge(connection);
     if (this.handler !== undefined) connection.on('message', this.handler);
     emitSafely(this, 'connection', connection);
   }

@@ -86,6 +86,13 @@ export class SocketLink implements Transport, Sleeper {
     this.socket.destroy();
   }
 
+  holdProcess(held: boolean): void {
+    // A Duplex may have neither, and a socket that is connecting would queue a listener for each call.
+    if (this.socket.connecting) return;
+    if (held) this.socket.ref?.();
+    else this.socket.unref?.();
+  }
+
   onAlarm(): void {
     this.destroy();
   }
