@@ -9,13 +9,14 @@ import type { InboundMessage } from '../session/receive/inbound-message.js';
 import type { InboundPart } from '../session/receive/inbound-part.js';
 import type { FileContent, Piece, Source } from '../session/send/content.js';
 import { Deferred, harmless, ignore } from '../support/deferred.js';
+import { topicOf } from '../support/topic-action.js';
 import type { ItemForm } from '../values/index.js';
 import type { Response } from './incoming.js';
 import type { Message } from './message.js';
 import { type Kind, Outgoing } from './outgoing.js';
 import { packedPayload } from './payload.js';
 import { PlainItems } from './plain-items.js';
-import { nearestCode } from './reply-codes.js';
+import { nearestCode, topicClosing } from './reply-codes.js';
 import type { Request } from './request.js';
 import { annotationsOf, METADATA_OPTIONS, type MetadataOptions, type SendOptions } from './send-options.js';
 import type { Sender } from './sender.js';
@@ -114,6 +115,12 @@ class Relay implements CallWatcher {
   }
 
   onRelease(): void {
+    this.request.release();
+  }
+
+  onDrain(): void {
+    if (topicOf(this.call.action) === undefined) return;
+    this.call.failWith(topicClosing(), FastReply.Reject);
     this.request.release();
   }
 

@@ -6,6 +6,7 @@ import type { ServerCall } from '../session/calls/server-call.js';
 import { NEVER } from '../session/ports.js';
 import type { InboundMessage } from '../session/receive/inbound-message.js';
 import { brand } from '../support/brand.js';
+import { topicOf } from '../support/topic-action.js';
 import type { Connection } from './connection.js';
 import { reportError } from './emitter.js';
 import { forward } from './forward.js';
@@ -52,6 +53,11 @@ export class Message extends Incoming {
 
   get action(): string {
     return this.call.action;
+  }
+
+  /** The name that it subscribes to, with no mount prefix; undefined unless it is a subscription. */
+  get topic(): string | undefined {
+    return topicOf(this.call.action);
   }
 
   /** False for a one-way message, to which replies write nothing. */

@@ -25,6 +25,11 @@ export function checkAccepted(code: number, action: string): undefined {
   if (code !== FastReply.Accept) throw fastReplyError(code, action);
 }
 
+/** @internal What ends a subscription, which would otherwise hold up a graceful close for ever. */
+export function topicClosing(): SocketyError {
+  return new SocketyError('CONNECTION_CLOSED', 'The subscription has ended: its connection is closing');
+}
+
 /** @internal The fast reply that stands for an error, toward a base peer. */
 export function nearestCode(error: SocketyError): FastReply {
   for (const [code, [errorCode]] of REFUSALS) if (errorCode === error.code) return code;

@@ -79,6 +79,11 @@ export class Pool extends BaseSender<PoolEvents> {
     return this.balancer.queued;
   }
 
+  /** @internal Why waiting is in vain, if every peer has refused the credentials. */
+  get lockout(): SocketyError | null {
+    return this.balancer.lockout();
+  }
+
   /** Resolves once a peer is up. Rejects, saying why, if every address fails first; the pool itself goes on trying. */
   ready(): Promise<void> {
     this.whenReady ??= { outcome: new Deferred(), hopes: new Set(this.members) };

@@ -4,6 +4,7 @@ import { checkCode } from '../connection/reply-codes.js';
 import { misuse, quote, show } from '../errors.js';
 import { isPromiseLike } from '../support/deferred.js';
 import { hasParameters, Pattern } from '../support/pattern.js';
+import { TOPIC_ACTION } from '../support/topic-action.js';
 import { finish, finishLater, finishWithError, isError, UNMATCHED } from './chain-end.js';
 import { type Middleware, runMiddleware } from './middleware.js';
 
@@ -30,6 +31,8 @@ interface Exact {
 export class Router {
   /** Actions that come after every stage, and only in the router that took the message: not in a mounted one. */
   readonly builtIn = new Map<string, Step>();
+  /** Takes the subscriptions, after the stages that were added before it. */
+  private topics: Exact | undefined = undefined;
   private readonly stages: Stage[] = [];
   private readonly exact = new Map<string, Exact>();
   private readonly errorSteps: ErrorStep[] = [];
@@ -62,6 +65,12 @@ export class Router {
     else this.exact.set(name, { step, after: this.stages.length, givesResult });
     this.endsInGuard = false;
     this.names.add(name);
+  }
+
+  addTopics(step: Step): void {
+    if (this.topics !== undefined) throw misuse('This handler has its topics already: mount another for more');
+    this.topics = { step, after: this.stages.length, givesResult: true };
+    this.endsInGuard = false;
   }
 
   /** A prefix ends at a slash, unless it ends in a separator of its own, as `users.` and `users:` do. */
@@ -115,7 +124,7 @@ export class Router {
   }
 
   private runFrom(start: number, message: Message, action: string): unknown {
-    const exact = this.exact.get(action);
+    const exact = this.exact.get(action) ?? (action.startsWith(TOPIC_ACTION) ? this.topics : undefined);
     const end = exact === undefined ? this.stages.length : exact.after;
     for (let i = start; i < end; i++) {
       const stage = this.stages[i];
@@ -146,6 +155,9 @@ export class Router {
     const inherited = message.params;
     const match = stage.pattern?.match(action, inherited) ?? null;
     if (match === null || (stage.kind === 'pattern' && match.rest !== null)) return UNMATCHED;
+    // A guard that let it through as a subscription must not find that a parameter took it for something else.
+    if (message.action.slice(0, message.action.length - (match.rest?.length ?? 0)).includes(TOPIC_ACTION))
+      return UNMATCHED;
     message.params = match.params;
     if (stage.kind === 'pattern') return stage.step(message);
     const leave = (result: unknown): unknown => {
