@@ -32,6 +32,9 @@ export { type InvokeOptions, invoke, type Outcome, readOutcome } from './rpc/inv
 export type { ItemSource } from './rpc/item-format.js';
 export { CallContext, type RpcHandler } from './rpc/rpc-handler.js';
 export type { InvalidInput, Schema } from './rpc/schema.js';
+export type { Gap } from './topics/event-queue.js';
+export { type SubscribeOptions, type Subscription, subscribe } from './topics/subscribe.js';
+export { Topics } from './topics/topics.js';
 export { type ConnectOptions, connect, type SecureConnectOptions, secureConnect } from './transport/connect.js';
 export { createSecureServer, createServer } from './transport/create-server.js';
 export { connectInMemory } from './transport/in-memory.js';

@@ -7,6 +7,7 @@ import { type Implementation, methodAction } from '../rpc/implementation.js';
 import { type RpcHandler, rpcAction } from '../rpc/rpc-handler.js';
 import { HEALTH_ACTION } from '../session/health.js';
 import { brand } from '../support/brand.js';
+import { Topics } from '../topics/topics.js';
 import { type Codec, checkCodec, msgpackCodec } from '../values/codec.js';
 import type { Middleware } from './middleware.js';
 import { type ErrorStep, type Guard, Router, type Step } from './router.js';
@@ -116,6 +117,14 @@ export class MessageHandler extends (Listener as unknown as new () => (message: 
       return { action, step: methodAction(method, run.bind(implementation)) };
     });
     for (const { action, step } of steps) this.addAction(action, step, true);
+    return this;
+  }
+
+  /** Lets peers subscribe to these topics. The guards before it see each subscription, with its name as `message.topic`. */
+  topics(topics: Topics<object>, ...more: never[]): this {
+    refuseMore('topics', more);
+    if (!(topics instanceof Topics)) throw misuse('topics() takes the result of new Topics()');
+    this.router.addTopics((message) => topics.serve(message));
     return this;
   }
 
