@@ -1,6 +1,7 @@
 import { Uuid } from '@sockety/protocol-spec';
 import type { SocketyError } from '../errors.js';
 import { ClientCall, type Wanted } from '../session/calls/client-call.js';
+import type { Reply } from '../session/calls/later-replies.js';
 import { CallState } from '../session/calls/state.js';
 import type { Source } from '../session/send/content.js';
 import type { OutboundMessage } from '../session/send/outbound-message.js';
@@ -13,8 +14,7 @@ import { type CallOptions, termsOf } from './send-options.js';
 export interface Route {
   /** Returns null if it takes the call for another attempt, or else the error to end it with. */
   onAttemptFailed(call: Call, error: SocketyError): SocketyError | null;
-  /** The call has had a reply. */
-  onAnswered?(call: Call): void;
+  onReply?(call: Call, reply: Reply): void;
 }
 
 /** @internal A message that has a reply, a timeout, a signal or a route to look after. */
@@ -68,11 +68,13 @@ export class Call extends ClientCall {
     clientCalls.start(this, message);
   }
 
+  override onReply(reply: Reply): void {
+    this.route?.onReply?.(this, reply);
+    super.onReply(reply);
+  }
+
   protected onChange(): void {
-    if (this.first !== null) {
-      this.outgoing = null;
-      this.route?.onAnswered?.(this);
-    }
+    if (this.first !== null) this.outgoing = null;
     if (this.error !== null) this.overallWritten?.settle(this.error);
     this.listener?.onChange();
   }

@@ -54,6 +54,7 @@ export class Pool extends BaseSender<PoolEvents> {
   private readonly whenClosed = new Deferred<void>();
   /** @internal */
   private readonly grace = new Timer();
+  private subscribed = false;
   private current: PoolState = 'connecting';
 
   /** @internal */
@@ -107,7 +108,7 @@ export class Pool extends BaseSender<PoolEvents> {
 
   /** @internal Why waiting is in vain, if every peer has refused the credentials. */
   get lockout(): SocketyError | null {
-    return this.balancer.lockout();
+    return this.outage.lockout();
   }
 
   /** Resolves once a peer is up. Rejects, saying why, if every address fails first; the pool itself goes on trying. */
@@ -176,6 +177,12 @@ export class Pool extends BaseSender<PoolEvents> {
     return this.close();
   }
 
+  /** @internal A subscription is under way even while no peer is up. */
+  setSubscribed(subscribed: boolean): void {
+    this.subscribed = subscribed;
+    this.updateHold();
+  }
+
   /** @internal */
   protected pick(): Connection | null {
     return this.balancer.pick(null);
@@ -234,7 +241,7 @@ export class Pool extends BaseSender<PoolEvents> {
 
   /** Between two attempts there is no socket to keep the process alive. */
   private updateHold(): void {
-    const awaited = this.queued > 0 || this.whenReady !== null || this.current === 'draining';
+    const awaited = this.queued > 0 || this.subscribed || this.whenReady !== null || this.current === 'draining';
     this.context.dialler.holdProcess?.(this.current !== 'closed' && (this.sockets.referenced || awaited));
   }
 

@@ -2,6 +2,7 @@ import type { Call, Route } from '../connection/call.js';
 import { isRefusal } from '../connection/reply-codes.js';
 import type { SocketyError } from '../errors.js';
 import { clock } from '../platform.js';
+import type { Reply } from '../session/calls/later-replies.js';
 import { FAILED, type Gauge } from './gauge.js';
 
 /** @internal Stands in for a call's route during one attempt, to tell the peer's gauge how it went. */
@@ -13,9 +14,9 @@ export class TimedAttempt implements Route {
     private readonly gauge: Gauge,
   ) {}
 
-  onAnswered(call: Call): void {
+  onReply(call: Call, reply: Reply): void {
     call.route = this.route;
-    this.gauge.record(isRefusal(call.first) ? FAILED : clock.now() - this.sentAt);
+    this.gauge.record(isRefusal(reply) ? FAILED : clock.now() - this.sentAt);
   }
 
   onAttemptFailed(call: Call, error: SocketyError): SocketyError | null {

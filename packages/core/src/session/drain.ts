@@ -27,7 +27,7 @@ export class Drain {
     private readonly sendQueue: SendQueue,
     private readonly owner: DrainOwner,
   ) {
-    const why = ours ? 'close() was called' : 'the peer is closing it';
+    const why = ours ? 'this end is closing it' : 'the peer is closing it';
     this.refusal = new SocketyError('CONNECTION_CLOSED', `The connection takes no new messages: ${why}`, {
       maybeHandled: false,
     });

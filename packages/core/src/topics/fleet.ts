@@ -9,6 +9,8 @@ export interface Fleet {
   /** @internal */
   readonly lockout: SocketyError | null;
   ready(): Promise<void>;
+  /** @internal */
+  setSubscribed(subscribed: boolean): void;
 }
 
 /** @internal Hears that the connections of a pool, or the state of a pool or a connection, have changed. */
@@ -33,11 +35,14 @@ export function follow(sender: Connection | Fleet, follower: Follower): void {
     all = created;
   }
   all.add(follower);
+  if ('connections' in sender) sender.setSubscribed(true);
 }
 
 /** @internal */
 export function unfollow(sender: Connection | Fleet, follower: Follower): void {
-  followers.get(sender)?.delete(follower);
+  const all = followers.get(sender);
+  all?.delete(follower);
+  if ('connections' in sender && all?.size === 0) sender.setSubscribed(false);
 }
 
 /** @internal */

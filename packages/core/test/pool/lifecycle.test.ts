@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import type { LookupFunction } from 'node:net';
 import net from 'node:net';
 import { join } from 'node:path';
 import { createSecureContext } from 'node:tls';
@@ -9,15 +8,10 @@ import { createAuthority } from '../support/certificates.js';
 import { HOST, portOf, serve } from '../support/connections.js';
 import { temporaryFolder } from '../support/folders.js';
 import { startScript } from '../support/processes.js';
-import { next, pooled, shut, tcp } from './support.js';
+import { lookupOf, next, pooled, shut, tcp } from './support.js';
 
 const ping = Draft.for('ping');
 const accept = (message: Message) => message.accept();
-
-const lookupOf =
-  (address: () => string): LookupFunction =>
-  (_name, _options, callback) =>
-    process.nextTick(callback, null, [{ address: address(), family: 4 }]);
 
 /** Accepts sockets, and says nothing. */
 async function mute() {
@@ -90,7 +84,7 @@ describe('connecting', () => {
       SNICallback: (name, callback) => callback(null, names.add(name) && createSecureContext(keys)),
     });
     const { port } = await serve(accept, {}, server);
-    const options = { ca, lookup: lookupOf(() => HOST) };
+    const options = { ca, lookup: lookupOf(() => [HOST]) };
     await pooled([`tls://localhost:${port}`], options).call('a');
     await expect(pooled([`tls://other.test:${port}`], options).ready()).rejects.toThrow('altnames');
     expect([...names]).toEqual(['localhost', 'other.test']);
@@ -113,7 +107,7 @@ describe('connecting', () => {
     onTestFinished(() => moved.destroy());
     await moved.listen(old.port, '127.0.0.2');
     let address = HOST;
-    const options = { lookup: lookupOf(() => address), reconnectDelay: 250, maxReconnectDelay: 5000 };
+    const options = { lookup: lookupOf(() => [address]), reconnectDelay: 250, maxReconnectDelay: 5000 };
     const pools = Array.from({ length: 200 }, () => pooled([`tcp://moving.test:${old.port}`], options));
     await Promise.all(pools.map((pool) => pool.ready()));
     const waits = Promise.all(pools.map(async (pool) => (await next(pool, 'down')).retryIn));

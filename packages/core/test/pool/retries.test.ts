@@ -72,6 +72,20 @@ test('an idempotent call is repeated after a lost connection, with the input as 
   expect(await call).toEqual({ n: 1 });
 });
 
+test('a request that nobody awaits is sent again like any other', async () => {
+  const { pool, seen } = await flaky(turnAway, 2);
+  pool.send(ping());
+  await vi.waitUntil(() => seen.length === 3, 20_000);
+  expect(new Set(seen.map(({ id }) => String(id))).size).toBe(1);
+});
+
+test('a lone peer that is overloaded is not asked again', async () => {
+  const listener = vi.fn(turnAway);
+  const pool = pooled([(await serve(listener)).port]);
+  await expect(pool.call('a')).rejects.toMatchObject({ code: 'UNAVAILABLE', maybeHandled: false });
+  expect(listener).toHaveBeenCalledOnce();
+});
+
 test('attempts end at maxAttempts', async () => {
   const { pool, seen } = await flaky(turnAway, Infinity);
   await expect(pool.call('a')).rejects.toMatchObject({ code: 'UNAVAILABLE', maybeHandled: false });
@@ -129,12 +143,14 @@ test.each([
 
 test('interceptors wrap a call once, whatever its attempts', async () => {
   const seen: string[] = [];
-  const { port } = await serve((message) => (seen.push('attempt') < 4 ? turnAway(message) : message.accept()));
+  const listener = (message: Message) => (seen.push('attempt') < 4 ? turnAway(message) : message.accept());
+  const ports = [(await serve(listener)).port, (await serve(listener)).port];
   const note: Interceptor = (call, next) => {
     seen.push(call.action);
     return next(call);
   };
-  const pool = pooled([port], { interceptors: [note] });
+  const pool = pooled(ports, { interceptors: [note] });
+  await allUp(pool, 2);
   await pool.call('outer');
   expect(seen).toEqual(['outer', 'attempt', 'attempt', 'attempt']);
 });

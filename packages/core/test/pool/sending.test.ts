@@ -2,6 +2,7 @@ import { getEventListeners } from 'node:events';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createPool, Draft, FastReply, type Message, MessageHandler, type Response } from 'sockety';
 import { describe, expect, test, vi } from 'vitest';
 import { serve } from '../support/connections.js';
@@ -75,7 +76,7 @@ describe('while no peer is up', () => {
     const chunks = Array.from({ length: 300 }, (_, i) => Buffer.alloc(10_000, i));
     const piped = pipeline(Readable.from(chunks), request.stream);
     await vi.waitUntil(() => request.stream.writableNeedDrain, 20_000);
-    expect(request.stream.writableLength).toBeLessThan(100_000);
+    expect(request.stream.writableLength).toBeLessThan(request.stream.writableHighWaterMark + 10_000);
     peer.open();
     await piped;
     expect((await ((await request.response()) as Response).dataBuffer()).equals(Buffer.concat(chunks))).toBe(true);
@@ -102,7 +103,7 @@ describe('while no peer is up', () => {
     const pool = pooled([(await shut()).port], poolOptions);
     await next(pool, 'down');
     const request = pool.send(upload(), options);
-    const written = new Promise((_, reject) => request.stream.write('a', reject));
+    const written = new Promise((_, reject) => request.stream.write(Buffer.alloc(1_000_000), reject));
     const pending = [request.sent(), request.response(), request.responses().next(), finished(request.stream), written];
     pending.push(pool.call('a', 1, options), pool.pass(ping(), options));
     const message = expect.stringMatching(`${limit}.*not accepted`);
@@ -115,13 +116,11 @@ describe('while no peer is up', () => {
     const peer = await shut((message) => message.respond({ data: String(message.deadline) }));
     const pool = pooled([peer.port]);
     const request = pool.send(ping(), { timeout: 60_000 });
-    const spy = vi.spyOn(performance, 'now');
-    const start = process.hrtime.bigint();
-    const base = performance.now() + 40_000;
-    spy.mockImplementation(() => base + Number(process.hrtime.bigint() - start) / 1e6);
+    await sleep(300);
     peer.open();
-    const deadline = await ((await request.response().finally(() => spy.mockRestore())) as Response).json();
-    expect(Number(deadline) - Date.now()).toBeLessThanOrEqual(20_010);
+    const deadline = await ((await request.response()) as Response).json();
+    // The server adds the time that is left to its own clock, so the wait would show as a later deadline.
+    expect(Number(deadline) - 60_000).toBeLessThan(Date.now() - 250);
   });
 
   test('each way to give up leaves the queue, and no listener', async () => {
@@ -140,6 +139,15 @@ describe('while no peer is up', () => {
     expect([(await step).done, pool.queued, getEventListeners(controller.signal, 'abort')]).toEqual([true, 0, []]);
   });
 
+  test('thousands of calls that fail for one cause share one short error', async () => {
+    const { port } = await shut();
+    const pool = pooled(Array(50).fill(port));
+    const calls = Array.from({ length: 3000 }, (_, i) => pool.call(`action${i}`).catch((error) => error));
+    await pool.close();
+    const errors = new Set(await Promise.all(calls));
+    expect([...errors]).toMatchObject([{ message: expect.stringMatching(/^.{1,500}and 47 more\)$/) }]);
+  });
+
   test('past maxQueued only the new message fails', async () => {
     const peer = await shut(echo());
     const pool = pooled([peer.port], { maxQueued: 2 });
@@ -156,8 +164,9 @@ describe('while no peer is up', () => {
   test('bad metadata fails its message alone', async () => {
     const pool = pooled([(await serve(echo())).port]);
     const options = { metadata: { n: 1 as never } };
-    const [call, request, good] = [pool.call('echo', 1, options), pool.send(ping(), options), pool.call('echo', 2)];
-    for (const promise of [call, request.response()]) await expect(promise).rejects.toMatchObject({ code: 'MISUSE' });
+    const [call, good] = [pool.call('echo', 1, options), pool.call('echo', 2)];
+    expect(() => pool.send(ping(), options)).toThrow('Metadata values are strings');
+    await expect(call).rejects.toMatchObject({ code: 'MISUSE' });
     expect(await good).toBe(2);
   });
 });
@@ -166,7 +175,11 @@ test('misuse is refused at once', async () => {
   expect(() => createPool([])).toThrow('one address or more');
   expect(() => createPool(['a'])).toThrow('"a" is not an address');
   expect(() => createPool('localhost:1', { maxQueued: -1 })).toThrow('maxQueued');
-  expect(() => createPool('tcp://localhost:1', { ca: 'pem' })).toThrow('tls://');
+  expect(() => createPool('tcp://localhost:1', { minVersion: 'TLSv1.3' })).toThrow('tls://');
+  expect(() => createPool('localhost:1', { resolveInterval: 0 })).toThrow('resolveInterval');
+  expect(() => createPool('localhost:1', { ca: 'ca.pem' })).toThrow('PEM');
+  expect(() => createPool('localhost:1', { credentials: 'x'.repeat(100_000) })).toThrow('60 KiB');
+  expect(() => createPool(9000 as never)).toThrow('one address or more');
   const pool = pooled([(await shut()).port]);
   expect(() => pool.send(ping as never)).toThrow('has to be called');
   expect(() => pool.send(ping(), { timeout: Number.NaN })).toThrow('timeout');
