@@ -78,12 +78,10 @@ export class Balancer implements Route {
     for (const call of this.queue.keys()) call.fail(error);
   }
 
-  /** The time that an upload takes says nothing of the peer, and a lone peer is compared with no other. */
   private send(call: Call, member: Member): void {
-    if (this.roster.members.length > 1 && call.state === CallState.Waiting && call.stream === null) {
+    // A one-way message has no reply to time, and the time that a stream takes says nothing of the peer.
+    if (call.state === CallState.Waiting && call.stream === null && this.chooser.beginTrial(member))
       call.route = new TimedAttempt(this, member.gauge);
-      this.chooser.noteTrial(member);
-    }
     call.sendOn(member.connection as Connection);
   }
 

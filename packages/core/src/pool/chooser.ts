@@ -9,6 +9,8 @@ const UNHEALTHY = 2 ** 52;
 const RETRIAL_ROUNDS = 20;
 /** In a large pool, the best of this many is as good as the best of all. */
 const ENOUGH_COMPARED = 8;
+/** A peer with this many unanswered calls has about one in this many timed. */
+const SAMPLE = 8;
 
 /** @internal Finds the member whose peer should answer soonest: by its load, and by how slow it has been. */
 export class Chooser {
@@ -46,9 +48,15 @@ export class Chooser {
     return best;
   }
 
-  /** The member has been given a call that will be timed. */
-  noteTrial({ gauge }: Member): void {
+  /** Whether to time the call that the member is about to get. Of a busy peer's calls, a sample says as much as all. */
+  beginTrial({ connection, gauge }: Member): boolean {
+    const { length } = this.roster.members;
+    // A lone peer is compared with no other.
+    if (length === 1) return false;
+    const busy = (connection as Connection).session.clientCalls.unanswered >= SAMPLE;
+    if (busy && this.choices - gauge.triedAt < SAMPLE * length) return false;
     gauge.triedAt = this.choices;
+    return true;
   }
 }
 

@@ -4,7 +4,7 @@ import { emitSafely, reportError } from '../connection/emitter.js';
 import type { Message } from '../connection/message.js';
 import { BaseSender, checkInterceptors, type Interceptor } from '../connection/sender.js';
 import { clientSetup } from '../connection/setup.js';
-import { type ErrorCode, misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
+import { misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
 import type { EventEmitter, SecureContextOptions } from '../platform.js';
 import { NEVER } from '../session/ports.js';
 import { brand } from '../support/brand.js';
@@ -17,6 +17,7 @@ import type { Member, MemberContext } from './member.js';
 import { type BasePoolOptions, resolveSettings } from './options.js';
 import { Outage } from './outage.js';
 import type { Prospect } from './prospect.js';
+import { Readiness } from './readiness.js';
 import { type PoolAddresses, Roster, type RosterOwner } from './roster.js';
 import { Timer } from './timer.js';
 
@@ -49,8 +50,8 @@ export class Pool extends BaseSender<PoolEvents> {
   private readonly balancer: Balancer;
   /** @internal */
   private readonly sockets = new Connections(this as EventEmitter, () => this.update());
-  /** @internal With what has failed since `ready()` was called. */
-  private whenReady: { readonly outcome: Deferred<void>; readonly failed: WeakSet<Prospect> } | null = null;
+  /** @internal */
+  private readonly readiness: Readiness;
   private readonly whenClosed = new Deferred<void>();
   /** @internal */
   private readonly grace = new Timer();
@@ -87,6 +88,7 @@ export class Pool extends BaseSender<PoolEvents> {
     };
     this.roster = new Roster(addresses, owner, this.context);
     this.outage = new Outage(this.roster);
+    this.readiness = new Readiness(this.roster, this.outage);
     this.balancer = new Balancer(this.roster, this.outage, settings, () => this.onQueueChange());
     this.roster.start();
     this.updateHold();
@@ -113,8 +115,7 @@ export class Pool extends BaseSender<PoolEvents> {
 
   /** Resolves once a peer is up. Rejects, saying why, if every address fails first; the pool itself goes on trying. */
   ready(): Promise<void> {
-    this.whenReady ??= { outcome: new Deferred(), failed: new WeakSet() };
-    const { promise } = this.whenReady.outcome;
+    const promise = this.readiness.begin();
     this.update();
     return promise;
   }
@@ -209,7 +210,7 @@ export class Pool extends BaseSender<PoolEvents> {
 
   /** @internal */
   private onFailure(prospect: Prospect): void {
-    this.whenReady?.failed.add(prospect);
+    this.readiness.onFailure(prospect);
     this.outage.onChange();
     const lockout = this.outage.lockout();
     if (lockout !== null) this.balancer.refuseAll(lockout);
@@ -235,13 +236,13 @@ export class Pool extends BaseSender<PoolEvents> {
     const { refusal } = this.balancer;
     if (refusal === null) this.setState(this.connections.length > 0 ? 'open' : 'connecting');
     else if (this.current === 'draining') this.advanceClose();
-    this.settleReady();
+    this.readiness.update(this.connections.length > 0, this.balancer.refusal);
     this.updateHold();
   }
 
   /** Between two attempts there is no socket to keep the process alive. */
   private updateHold(): void {
-    const awaited = this.queued > 0 || this.subscribed || this.whenReady !== null || this.current === 'draining';
+    const awaited = this.queued > 0 || this.subscribed || this.readiness.awaited || this.current === 'draining';
     this.context.dialler.holdProcess?.(this.current !== 'closed' && (this.sockets.referenced || awaited));
   }
 
@@ -258,17 +259,6 @@ export class Pool extends BaseSender<PoolEvents> {
     this.setState('closed');
     this.whenClosed.resolve();
     emitSafely(this, 'close');
-  }
-
-  private settleReady(): void {
-    if (this.whenReady === null) return;
-    const { outcome, failed } = this.whenReady;
-    const { prospects } = this.roster;
-    if (this.balancer.refusal !== null) outcome.reject(this.balancer.refusal);
-    else if (this.connections.length > 0) outcome.resolve();
-    else if (!prospects.every((prospect) => failed.has(prospect))) return;
-    else outcome.reject(this.outage.explain(prospects[0].error?.code as ErrorCode, 'No peer is up'));
-    this.whenReady = null;
   }
 
   private setState(state: PoolState): void {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MessageHandler, Topics } from 'sockety';
+import { Draft, MessageHandler, Topics } from 'sockety';
 import { describe, expect, test } from 'vitest';
 import { HOST, serve } from '../support/connections.js';
 import { startScript } from '../support/processes.js';
