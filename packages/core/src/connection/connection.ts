@@ -12,7 +12,7 @@ import { Dispatcher } from './dispatcher.js';
 import { emitSafely, INSPECT } from './emitter.js';
 import type { Message } from './message.js';
 import { checkOneWay, type Outgoing } from './outgoing.js';
-import type { Peer } from './peer.js';
+import type { Identity, Peer } from './peer.js';
 import type { SendOptions } from './send-options.js';
 import { BaseSender, type Interceptor } from './sender.js';
 import type { Setup } from './setup.js';
@@ -54,7 +54,7 @@ export interface Transport extends Link {
 /** One end of a connection. Both ends can do the same. */
 export class Connection extends BaseSender<ConnectionEvents> {
   /** What the server's `authenticate` returned for this peer. */
-  readonly identity: unknown = undefined;
+  readonly identity: Identity = undefined;
   /** @internal */
   readonly session: Session;
   /** @internal */

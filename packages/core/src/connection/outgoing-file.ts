@@ -4,6 +4,12 @@ import type { Body } from '../session/send/content.js';
 import { brand } from '../support/brand.js';
 import { isBytes } from '../values/codec.js';
 
+/** How far a transfer has got, in bytes. */
+export interface Progress {
+  readonly bytes: number;
+  readonly total: number;
+}
+
 /** A file to send, wherever its bytes come from. Each runtime's `FileTransfer` is one. */
 export class OutgoingFile {
   /** @internal */

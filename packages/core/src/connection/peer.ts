@@ -1,3 +1,4 @@
+import type { FastReply } from '@sockety/protocol-spec';
 import type { PeerCertificate } from '../platform.js';
 
 /** Who is at the other end of a connection. */
@@ -16,6 +17,15 @@ export interface Peer {
   readonly pid?: number;
 }
 
+/** A program states the type of its identities once: `declare module 'sockety' { interface Register { identity: User } }`. */
+// biome-ignore lint/suspicious/noEmptyInterface: programs add to it
+export interface Register {}
+
+/** What `authenticate` gives for a peer: the type in `Register`, or else unknown. */
+export type Identity = Register extends { identity: infer Declared } ? Declared : unknown;
+
+type Verdict = Identity | false | null | undefined | 0 | '' | FastReply;
+
 export interface AuthenticationRequest {
   /** Whatever the client passed as `credentials`. It comes from the network: check its shape. */
   readonly credentials: unknown;
@@ -23,4 +33,4 @@ export interface AuthenticationRequest {
 }
 
 /** Returns the peer's identity. A falsy result, a code from 1 to 5 or a throw refuses it; only a `RemoteError` tells it why. */
-export type Authenticate = (request: AuthenticationRequest) => unknown;
+export type Authenticate = (request: AuthenticationRequest) => Verdict | PromiseLike<Verdict>;

@@ -1,4 +1,5 @@
 import { Part } from '@sockety/protocol-spec';
+import type { Progress } from '../connection/outgoing-file.js';
 import { misuse, type SocketyError } from '../errors.js';
 import { checkOptionNames } from '../option-names.js';
 import { BatchReader } from '../session/receive/batch-reader.js';
@@ -16,10 +17,28 @@ const PARALLEL_SAVES = 16;
 export interface SaveOptions {
   /** Replace a file of the same name. Without it, the save fails with `FILE_EXISTS`. */
   readonly overwrite?: boolean | undefined;
+  /** Told how many of the file's bytes have been received. If it throws, the save fails. */
+  readonly onProgress?: ((progress: Progress) => unknown) | undefined;
 }
 
-/** @internal Hears of a save that failed for a local cause, with a way to learn whether anyone has awaited it. */
+/** Hears of a save that failed for a local cause, with a way to learn whether anyone has awaited it. */
 export type OnSaveFailed = (error: unknown, isObserved: () => boolean) => void;
+
+function metered(
+  reader: BatchReader,
+  total: number,
+  report: (progress: Progress) => unknown,
+): Pick<BatchReader, 'pull'> {
+  let bytes = 0;
+  return {
+    async pull() {
+      const batch = await reader.pull();
+      for (const chunk of batch.chunks) bytes += chunk.length;
+      await report({ bytes, total });
+      return batch;
+    },
+  };
+}
 
 /** A file as it arrives. Read it as a stream, or save it. */
 export class IncomingFile extends PartReadable {
@@ -58,11 +77,14 @@ export class IncomingFile extends PartReadable {
 
   private async save(folder: string, options: SaveOptions): Promise<string> {
     if (typeof folder !== 'string') throw misuse('saveTo() takes the path of a folder');
-    checkOptionNames(options, ['overwrite'], 'saveTo');
+    checkOptionNames(options, ['overwrite', 'onProgress'], 'saveTo');
+    const { overwrite, onProgress } = options;
+    if (onProgress !== undefined && typeof onProgress !== 'function') throw misuse('onProgress is a function');
     if (this.part.reader?.begun) throw misuse('This file is already being read, so it cannot be saved');
     const reader = new BatchReader(this.part);
+    const source = onProgress === undefined ? reader : metered(reader, this.size, onProgress);
     try {
-      return await this.saving.gate.run(() => save(reader, folder, this.name, options.overwrite === true));
+      return await this.saving.gate.run(() => save(source, folder, this.name, overwrite === true));
     } catch (error) {
       this.part.discard(error as SocketyError);
       throw error;
@@ -72,7 +94,6 @@ export class IncomingFile extends PartReadable {
 
 brand(IncomingFile, 'IncomingFile');
 
-/** @internal */
 export function incomingFiles(message: InboundMessage, onFailed: OnSaveFailed): IncomingFile[] {
   const gate = new Gate(message.reception.peer.extended ? PARALLEL_SAVES : Number.POSITIVE_INFINITY);
   const saving = { gate, onFailed };

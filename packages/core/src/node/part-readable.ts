@@ -66,5 +66,4 @@ export class PartReadable extends Readable {
   }
 }
 
-/** @internal */
 export const readerOf = (part: ReadablePart): Readable => new PartReadable(part);

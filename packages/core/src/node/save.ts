@@ -10,7 +10,12 @@ import { codeOf, inheritAccess, OWNER_ONLY, renameWithoutLink } from './placing.
 import { localNameFault } from './windows-names.js';
 
 /** Writes a file under a temporary name, and gives it its own once it is whole. Returns its path. */
-export async function save(reader: BatchReader, folder: string, name: string, overwrite: boolean): Promise<string> {
+export async function save(
+  reader: Pick<BatchReader, 'pull'>,
+  folder: string,
+  name: string,
+  overwrite: boolean,
+): Promise<string> {
   const fault = localNameFault(name);
   if (fault !== null)
     throw new SocketyError('BAD_FILE_NAME', `The file name ${JSON.stringify(name)} is refused: ${fault}`);

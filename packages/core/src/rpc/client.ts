@@ -2,20 +2,29 @@ import { type CallOptions, SEND_OPTIONS } from '../connection/send-options.js';
 import type { Sender } from '../connection/sender.js';
 import { misuse } from '../errors.js';
 import { checkOptionNames } from '../option-names.js';
+import { harmless } from '../support/deferred.js';
 import { joinCodecs } from '../values/codec.js';
-import { type Contract, type Method, methodsOf } from './contract.js';
+import { type Contract, methodsOf } from './contract.js';
+import type { ReceivedFiles, SentFiles } from './file-parts.js';
 import type { ItemSource } from './item-format.js';
+import type { Method, ReturnsFiles, TakesFiles } from './method.js';
 import { StreamingCall } from './streaming-call.js';
 
 /** The options of one call. Its codecs belong to the contract. */
 export type MethodCallOptions = Omit<CallOptions, 'codec'>;
 
 type ClientMethod<M> =
-  M extends Method<infer Kind, infer Input, infer Output, unknown>
+  M extends Method<infer Kind, infer Input, infer Output, unknown, infer Traits>
     ? (
-        input: Kind extends 'clientStream' | 'duplex' ? ItemSource<Input> : Input,
+        input: Kind extends 'clientStream' | 'duplex'
+          ? ItemSource<Input>
+          : Traits extends TakesFiles
+            ? SentFiles<Input>
+            : Input,
         options?: MethodCallOptions,
-      ) => Kind extends 'serverStream' | 'duplex' ? AsyncIterableIterator<Output> : Promise<Output>
+      ) => Kind extends 'serverStream' | 'duplex'
+        ? AsyncIterableIterator<Output>
+        : Promise<Traits extends ReturnsFiles ? ReceivedFiles<Output> : Output>
     : never;
 
 /** The methods of a contract, as its callers see them. */
@@ -33,7 +42,7 @@ function bind(sender: Sender, action: string, method: Method): (input: unknown, 
     options === undefined
       ? defaults
       : { idempotent: defaults.idempotent, ...checkOptionNames(options, SEND_OPTIONS, action), codec };
-  if (method.kind === 'unary') {
+  if (method.kind === 'unary' && !method.filesIn && !method.filesOut) {
     return (input, options) => {
       try {
         return sender.call(action, input, complete(options));
@@ -42,10 +51,10 @@ function bind(sender: Sender, action: string, method: Method): (input: unknown, 
       }
     };
   }
-  return (input, options) => {
-    const call = new StreamingCall(sender, method, { action, input, options: complete(options) });
-    return method.kind === 'clientStream' ? call.start() : call;
-  };
+  const prepare = (input: unknown, options?: CallOptions): StreamingCall =>
+    new StreamingCall(sender, method, { action, input, options: complete(options) });
+  if (method.givesItems) return prepare;
+  return (input, options) => harmless((async () => prepare(input, options).start())());
 }
 
 /** A typed client of a service, on a connection or a pool. */

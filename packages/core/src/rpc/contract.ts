@@ -1,76 +1,21 @@
 import { misuse } from '../errors.js';
-import { checkLimit } from '../limits.js';
-import { checkOptionNames } from '../option-names.js';
-import { brand } from '../support/brand.js';
 import { hasParameters } from '../support/pattern.js';
-import { type Codec, checkCodec, msgpackCodec } from '../values/codec.js';
-import { DEFAULT_MAX_ITEM_SIZE } from './item-format.js';
-import type { Schema } from './schema.js';
+import type { Unsendable } from '../values/index.js';
+import type { DetailsOf } from './declared-errors.js';
+import { Method, type MethodKind, type OwnCodec } from './method.js';
 
-export type MethodKind = 'unary' | 'serverStream' | 'clientStream' | 'duplex';
+/** The types of a method that travel as MessagePack. */
+type Packed<M> =
+  M extends Method<MethodKind, infer Input, infer Output, unknown, infer Traits>
+    ? (Traits extends OwnCodec ? [] : [Input, Output]) | [DetailsOf<M>[keyof DetailsOf<M>]]
+    : never;
 
-export interface MethodOptions<Input, Output, Checked = Input> {
-  /** Checks the input, or each of its items, on the server. The implementation gets what the schema returns. */
-  readonly schema?: Schema<Input, Checked>;
-  /** MessagePack by default. */
-  readonly inputCodec?: Codec<Input>;
-  /** MessagePack by default. */
-  readonly outputCodec?: Codec<Output>;
-  /** Lets a pool repeat a unary call that may already have run. */
-  readonly idempotent?: boolean;
-  /** The most bytes that one streamed item may take. 4 MiB by default. */
-  readonly maxItemSize?: number;
-}
+type Verdict<M> = [Unsendable<Packed<M>>] extends [never]
+  ? object
+  : 'This method has a type that cannot be sent, such as a promise or a stream: see Unsendable<T>, or give it a codec';
 
-/** One method of a contract. Callers give `Input`; the implementation gets `Checked`, and gives `Output`. */
-export class Method<Kind extends MethodKind = MethodKind, Input = unknown, Output = unknown, Checked = Input> {
-  /** Exists only for the compiler. */
-  declare readonly types?: { readonly input: Input; readonly output: Output; readonly checked: Checked };
-  readonly kind: Kind;
-  /** @internal */
-  readonly schema: Schema | undefined;
-  /** @internal */
-  readonly inputCodec: Codec;
-  /** @internal */
-  readonly outputCodec: Codec;
-  /** @internal */
-  readonly idempotent: boolean;
-  /** @internal */
-  readonly maxItemSize: number;
-
-  private constructor(kind: Kind, options: MethodOptions<Input, Output, Checked> = {}) {
-    if (options.schema !== undefined && typeof options.schema?.['~standard']?.validate !== 'function')
-      throw misuse("A method's schema must follow Standard Schema, as those of zod and valibot do");
-    if ('~standard' in options) throw misuse(`A schema is an option: Method.${kind}({ schema })`);
-    checkOptionNames(options, ['schema', 'inputCodec', 'outputCodec', 'idempotent', 'maxItemSize'], `Method.${kind}`);
-    this.kind = kind;
-    this.schema = options.schema;
-    this.inputCodec = checkCodec(options.inputCodec ?? msgpackCodec, 'inputCodec', 'encode', 'decode');
-    this.outputCodec = checkCodec(options.outputCodec ?? msgpackCodec, 'outputCodec', 'encode', 'decode');
-    this.idempotent = options.idempotent ?? false;
-    this.maxItemSize = checkLimit('maxItemSize', options.maxItemSize ?? DEFAULT_MAX_ITEM_SIZE);
-  }
-
-  /** One value in, one value out. */
-  static readonly unary: MethodMaker<'unary'> = (options) => new Method('unary', options);
-  /** One value in, items out. */
-  static readonly serverStream: MethodMaker<'serverStream'> = (options) => new Method('serverStream', options);
-  /** Items in, one value out. */
-  static readonly clientStream: MethodMaker<'clientStream'> = (options) => new Method('clientStream', options);
-  /** Items in and items out, at the same time. */
-  static readonly duplex: MethodMaker<'duplex'> = (options) => new Method('duplex', options);
-
-  /** States the type of the output, where that of the input is inferred from a schema. */
-  returns<Value>(): Method<Kind, Input, Value, Checked> {
-    return this as Method as Method<Kind, Input, Value, Checked>;
-  }
-}
-
-brand(Method, 'Method');
-
-type MethodMaker<Kind extends MethodKind> = <Input = void, Output = void, Checked = Input>(
-  options?: MethodOptions<Input, Output, Checked>,
-) => Method<Kind, NoInfer<Input>, NoInfer<Output>, NoInfer<Checked>>;
+/** `Partial` leaves a text as it is, and lets a verdict pass that a type parameter keeps open. */
+type AllSendable<M> = { readonly [Key in keyof M]: { readonly sendable?: Partial<Verdict<M[Key]>> } };
 
 export type Methods = Readonly<Record<string, Method>>;
 
@@ -81,7 +26,7 @@ export interface Contract<M extends Methods = Methods> {
 }
 
 /** Describes a service. Each method is served as the action `<name>/<method>`. */
-export function defineService<M extends Methods>(name: string, methods: M): Contract<M> {
+export function defineService<M extends Methods>(name: string, methods: M & NoInfer<AllSendable<M>>): Contract<M> {
   if (typeof name !== 'string' || name === '' || typeof methods !== 'object' || methods === null)
     throw misuse('defineService() takes a name and an object of methods');
   for (const [key, method] of Object.entries(methods)) {

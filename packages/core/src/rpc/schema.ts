@@ -1,4 +1,4 @@
-import { RemoteError } from '../errors.js';
+import { misuse, RemoteError } from '../errors.js';
 import { isPromiseLike } from '../support/deferred.js';
 
 interface SchemaIssue {
@@ -38,17 +38,43 @@ function summarise({ path = [], message }: SchemaIssue): InvalidInput['issues'][
   };
 }
 
-function accept(verdict: Verdict<unknown>): unknown {
-  if (verdict.issues === undefined) return verdict.value;
-  const issues = verdict.issues.slice(0, MAX_ISSUES).map(summarise);
+function refuse(all: readonly SchemaIssue[], ours: string | undefined): Error {
+  const issues = all.slice(0, MAX_ISSUES).map(summarise);
   const causes = issues
     .slice(0, 3)
-    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ` : '') + message);
-  throw new RemoteError<InvalidInput>('BAD_REQUEST', `The input is invalid: ${causes.join('; ')}`, { issues });
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ` : '') + message)
+    .join('; ');
+  return ours === undefined
+    ? new RemoteError<InvalidInput>('BAD_REQUEST', `The input is invalid: ${causes}`, { issues })
+    : misuse(`${ours} did not pass the method's schema: ${causes}`);
 }
 
-/** @internal The value as the schema gives it back; a promise of it only if the schema is asynchronous. */
-export function validate(schema: Schema, value: unknown): unknown {
+function accept(verdict: Verdict<unknown>, ours?: string): unknown {
+  if (verdict.issues === undefined) return verdict.value;
+  throw refuse(verdict.issues, ours);
+}
+
+/**
+ * @internal The value as the schema gives it back; a promise of it only if the schema is asynchronous.
+ * `ours` names a value that this end made. Its faults are not for the caller, since a validator quotes the value.
+ */
+export function validate(schema: Schema, value: unknown, ours?: string): unknown {
   const verdict = schema['~standard'].validate(value);
-  return isPromiseLike(verdict) ? verdict.then(accept) : accept(verdict);
+  return isPromiseLike(verdict) ? acceptLater(verdict, ours) : accept(verdict, ours);
+}
+
+async function acceptLater(verdict: PromiseLike<Verdict<unknown>>, ours: string | undefined): Promise<unknown> {
+  return accept(await verdict, ours);
+}
+
+const UNCHECKED: Schema = { '~standard': { validate: (value) => ({ value }) } };
+
+/** Stands where a schema would, to state a type. It checks nothing. */
+export const unchecked = <Value>(): Schema<Value> => UNCHECKED as Schema<Value>;
+
+/** @internal Undefined if there is nothing to check. */
+export function checkSchema(schema: Schema | undefined, name: string): Schema | undefined {
+  if (schema === undefined || schema === UNCHECKED) return undefined;
+  if (typeof schema?.['~standard']?.validate === 'function') return schema;
+  throw misuse(`A method's ${name} must follow Standard Schema, as those of zod and valibot do`);
 }

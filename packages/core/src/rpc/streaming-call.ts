@@ -6,13 +6,14 @@ import { type CallInfo, intercept, type Sender } from '../connection/sender.js';
 import { quote, SocketyError } from '../errors.js';
 import { harmless } from '../support/deferred.js';
 import { msgpackCodec } from '../values/codec.js';
-import type { Method } from './contract.js';
+import { checkSentFiles, outgoingWithFiles, receivedFiles } from './file-parts.js';
 import { type Outcome, readOutcome, sendValue } from './invoke.js';
 import { ITEMS_MARK } from './item-format.js';
 import { DONE } from './item-reader.js';
 import { ItemWriter, iteratorOf } from './item-writer.js';
+import type { Method } from './method.js';
 
-/** One call of a streaming method, from the client's side. As an iterator, it starts when first asked for an item. */
+/** One call of a method with items or files, from the client's side. As an iterator, it starts when first asked for an item. */
 export class StreamingCall implements AsyncIterableIterator<unknown> {
   private request: Request | null = null;
   private starting: Promise<AsyncIterator<unknown>> | null = null;
@@ -65,15 +66,30 @@ export class StreamingCall implements AsyncIterableIterator<unknown> {
     if (this.closed) throw new SocketyError('CANCELLED', 'The call was left before it began', { maybeHandled: false });
     const { action, options } = call;
     const { kind, maxItemSize } = this.method;
-    const request = kind === 'serverStream' ? sendValue(this.sender, call) : this.sendItems(call);
+    const request = this.send(call);
     this.request = request;
-    let outcome: Outcome | undefined;
     try {
-      outcome = await readOutcome(request, action, { ...options, maxItemSize });
-      return this.outputOf(outcome, action);
-    } finally {
-      if (outcome?.kind !== 'items' || kind === 'clientStream') request.cancel();
+      const outcome = await readOutcome(request, action, { ...options, maxItemSize });
+      const output = await this.outputOf(outcome, call);
+      // The result has come, so the items that are left are of no use.
+      if (kind === 'clientStream' && outcome.kind !== 'parts') request.cancel();
+      return output;
+    } catch (error) {
+      request.cancel();
+      throw error;
     }
+  }
+
+  private send(call: CallInfo): Request {
+    const { takesItems, filesIn } = this.method;
+    return takesItems ? this.sendItems(call) : filesIn ? this.sendFiles(call) : sendValue(this.sender, call);
+  }
+
+  private sendFiles({ action, input, options: { codec = msgpackCodec, ...options } }: CallInfo): Request {
+    const sent = checkSentFiles(input, `The input of ${action}`);
+    const outgoing = outgoingWithFiles('message', action, sent, codec, (error) => request.cancel(error));
+    const request = this.sender.send(outgoing, options);
+    return request;
   }
 
   private sendItems({ action, input, options: { codec = msgpackCodec, ...options } }: CallInfo): Request {
@@ -85,13 +101,18 @@ export class StreamingCall implements AsyncIterableIterator<unknown> {
     return request;
   }
 
-  private outputOf(outcome: Outcome, action: string): unknown {
-    const { kind } = this.method;
+  private async outputOf(outcome: Outcome, { action, options }: CallInfo): Promise<unknown> {
+    const { kind, givesItems, filesOut } = this.method;
     if (outcome.kind === 'code') checkAccepted(outcome.code, action);
-    if (kind !== 'clientStream') {
+    if (givesItems) {
       if (outcome.kind === 'items') return outcome.items;
-    } else if (outcome.kind === 'value') return outcome.value;
-    else if (outcome.kind === 'code') return undefined;
+    } else if (outcome.kind === 'value' || outcome.kind === 'code') {
+      const value = outcome.kind === 'value' ? outcome.value : undefined;
+      return filesOut ? { value, files: [] } : value;
+    } else if (filesOut && outcome.kind === 'parts' && !outcome.response.inbound.head.hasStream) {
+      const { response } = outcome;
+      return receivedFiles(response, await response.value(options.codec ?? msgpackCodec));
+    }
     throw new SocketyError('BAD_PAYLOAD', `The reply to ${quote(action)} is not that of a ${kind} method`);
   }
 }

@@ -10,6 +10,11 @@ export function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
   return typeof value === 'object' && typeof (value as PromiseLike<unknown> | null)?.then === 'function';
 }
 
+/** Like `then`, but it makes no promise unless it has to wait. */
+export function andThen<Value>(value: Value | PromiseLike<Value>, next: (value: Value) => unknown): unknown {
+  return isPromiseLike(value) ? value.then(next as (value: unknown) => unknown) : next(value);
+}
+
 let lastResolve: (value: never) => void = ignore;
 
 // One executor for all, so that a promise costs no closure of ours.

@@ -172,6 +172,7 @@ export class ChannelSender implements Carrier {
     this.scheduler.spendBudget(Math.max(0, Math.min(size, EARLY_BYTES - part.offset)));
     output.switchTo(this.channel);
     output.bytes(part.index, part.take(size));
+    if (part.index >= Part.FirstFile) this.message.files[part.index - Part.FirstFile].onSent?.(part.offset);
     // The receiver takes a payload as ended with its last byte, whatever its source has yet to say.
     if (part.index === Part.Payload && part.offset === part.size) part.last = true;
     if (part.chunk.length > 0) this.ready.push(part);

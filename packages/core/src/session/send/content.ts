@@ -28,6 +28,8 @@ export type Body = Uint8Array | (() => Source);
 export interface FileContent extends FileEntry {
   readonly body: Body;
   readonly repeatable: boolean;
+  /** Told how many of its bytes are encoded. It runs inside the session, so it must not call the program. */
+  onSent?(bytes: number): void;
 }
 
 /** What a message or response carries. It may be sent many times. */
