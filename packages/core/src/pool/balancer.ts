@@ -24,7 +24,7 @@ export class Balancer implements Route {
   private picked: Member | null = null;
 
   constructor(
-    private readonly roster: Roster,
+    roster: Roster,
     private readonly outage: Outage,
     private readonly settings: Settings,
     /** The queue has got its first call, or lost its last. */

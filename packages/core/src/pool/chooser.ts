@@ -1,4 +1,5 @@
 import type { Connection } from '../connection/connection.js';
+import { RECORD_WEIGHT } from '../session/load/memory.js';
 import type { Member } from './member.js';
 
 /** This many bytes waiting to leave weigh as much as one unanswered request. */
@@ -61,8 +62,9 @@ export class Chooser {
 }
 
 /** A stream counts only while it has bytes to send, and a subscription not at all. */
-function loadOf(connection: Connection): number {
-  return connection.session.clientCalls.unanswered + Math.floor(connection.queuedBytes / BYTES_PER_REQUEST);
+function loadOf({ session, queuedBytes }: Connection): number {
+  const records = (session.sendQueue.scheduler?.senders.size ?? 0) * RECORD_WEIGHT;
+  return session.clientCalls.unanswered + Math.floor(Math.max(queuedBytes - records, 0) / BYTES_PER_REQUEST);
 }
 
 function quickestOf(members: readonly Member[]): number {

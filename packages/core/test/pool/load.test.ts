@@ -46,7 +46,7 @@ test('an idle stream, in either direction, is not load', async () => {
       .action('upload', never);
   const { pool, share } = await twoPeers(handler(), handler());
   const [first] = pool.connections;
-  for (let i = 0; i < 10; i++) {
+  for (let i = 0; i < 1000; i++) {
     createClient(Feed, first)
       .watch()
       [Symbol.asyncIterator]()
@@ -55,7 +55,7 @@ test('an idle stream, in either direction, is not load', async () => {
     first.send(Draft.for('upload').stream()()).response();
   }
   for (let i = 0; i < 2; i++) await first.ping();
-  expect(await share(200, 4)).toSatisfy((part: number) => part > 0.25 && part < 0.75);
+  expect(await share(100, 1)).toSatisfy((part: number) => part > 0.25 && part < 0.75);
 });
 
 test.each([1, 16])('a slow peer gets few calls, and gets them back once it recovers: %i at a time', async (atOnce) => {
