@@ -63,8 +63,10 @@ export class Chooser {
 
 /** A stream counts only while it has bytes to send, and a subscription not at all. */
 function loadOf({ session, queuedBytes }: Connection): number {
+  const { unanswered } = session.clientCalls;
+  if (queuedBytes < BYTES_PER_REQUEST) return unanswered;
   const records = (session.sendQueue.scheduler?.senders.size ?? 0) * RECORD_WEIGHT;
-  return session.clientCalls.unanswered + Math.floor(Math.max(queuedBytes - records, 0) / BYTES_PER_REQUEST);
+  return unanswered + Math.floor(Math.max(queuedBytes - records, 0) / BYTES_PER_REQUEST);
 }
 
 function quickestOf(members: readonly Member[]): number {

@@ -12,6 +12,7 @@ export class Gauge {
   private latest = 0;
   private second = 0;
   private third = 0;
+  private best = 0;
 
   /** The median, or Infinity while there is none. */
   get usual(): number {
@@ -24,11 +25,11 @@ export class Gauge {
     this.third = this.second;
     this.second = this.latest;
     this.latest = time + GRAIN;
+    this.best = Math.min(this.latest, this.second, this.third);
   }
 
   /** How many calls each of its own counts as. It goes by the best of the three: one long call proves nothing. */
   handicap(quickest: number): number {
-    const ratio = Math.min(this.latest, this.second, this.third) / quickest;
-    return ratio < TOLERANCE ? 1 : ratio;
+    return this.best < TOLERANCE * quickest ? 1 : this.best / quickest;
   }
 }

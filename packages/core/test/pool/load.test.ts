@@ -11,7 +11,7 @@ import {
 } from 'sockety';
 import { expect, test } from 'vitest';
 import { serve } from '../support/connections.js';
-import { never } from '../support/traffic.js';
+import { eventually, never } from '../support/traffic.js';
 import { allUp, pooled } from './support.js';
 
 /** A pool of two peers. `share` makes calls, so many at a time, and gives the part of them that reached the first. */
@@ -29,7 +29,7 @@ async function twoPeers(...listeners: ((message: Message) => unknown)[]) {
     await Promise.all(Array.from({ length: atOnce }, caller));
     return (received() - before) / calls;
   }
-  return { pool, share };
+  return { pool, share, received };
 }
 
 const taking = (delay: () => number) => new MessageHandler().rpc('work', () => sleep(delay()));
@@ -44,7 +44,7 @@ test('an idle stream, in either direction, is not load', async () => {
         },
       })
       .action('upload', never);
-  const { pool, share } = await twoPeers(handler(), handler());
+  const { pool, share, received } = await twoPeers(handler(), handler());
   const [first] = pool.connections;
   for (let i = 0; i < 1000; i++) {
     createClient(Feed, first)
@@ -54,7 +54,8 @@ test('an idle stream, in either direction, is not load', async () => {
       .catch(() => {});
     first.send(Draft.for('upload').stream()()).response();
   }
-  for (let i = 0; i < 2; i++) await first.ping();
+  await eventually(() => expect(received()).toBe(2000));
+  await first.ping();
   expect(await share(100, 1)).toSatisfy((part: number) => part > 0.25 && part < 0.75);
 });
 
