@@ -94,10 +94,16 @@ export function refuseCallback(given: readonly unknown[], method: string, instea
   if (given.some((value) => typeof value === 'function')) throw misuse(`${method}() takes no callback: ${instead}`);
 }
 
-/** @internal The same failure, for a request that never reached a handler. */
+const unhandledTwins = new WeakMap<SocketyError, SocketyError>();
+
+/** @internal The same failure, for a request that never reached a handler. Thousands may share it. */
 export function unhandled(error: SocketyError): SocketyError {
   if (!error.maybeHandled || error instanceof RemoteError) return error;
-  return new SocketyError(error.code as ErrorCode, error.message, { cause: error.cause, maybeHandled: false });
+  const { code, message, cause } = error;
+  const twin =
+    unhandledTwins.get(error) ?? new SocketyError(code as ErrorCode, message, { cause, maybeHandled: false });
+  unhandledTwins.set(error, twin);
+  return twin;
 }
 
 /** @internal Someone's text, for a message: escaped, and cut short if it is long. */

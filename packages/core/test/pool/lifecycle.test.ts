@@ -169,6 +169,14 @@ describe('closing', () => {
     await expect(call).rejects.toThrow('closeTimeout');
   });
 
+  test('destroy() gives thousands of calls one error for those that left, and one for those that did not', async () => {
+    const pool = pooled([(await serve(() => {})).port]);
+    await pool.ready();
+    const calls = Array.from({ length: 20_000 }, () => pool.call('a', Buffer.alloc(500)).catch((error) => error));
+    pool.destroy();
+    expect([...new Set(await Promise.all(calls))].map(({ maybeHandled }) => maybeHandled)).toEqual([true, false]);
+  });
+
   test('destroy() fails a call under way, and does not repeat it', async () => {
     const listener = vi.fn(() => pool.destroy());
     const pool = pooled([(await serve(listener)).port]);
