@@ -1,5 +1,5 @@
 // The options of node:net and node:tls that are passed on. This is the one place that says which of them mean TLS.
-import type { SecureContextOptions, TlsOptions } from 'node:tls';
+import type { ConnectionOptions, SecureContextOptions, TlsOptions } from 'node:tls';
 import { misuse } from './errors.js';
 
 const words = (text: string): readonly string[] => text.trim().split(/\s+/);
@@ -56,6 +56,13 @@ export function checkPems({ ca, cert, key }: SecureContextOptions): void {
   }
 }
 
+export function checkClientTls(options: ConnectionOptions): void {
+  const { secureContext, ca, cert, pfx } = options;
+  checkPems(options);
+  if (secureContext && (ca ?? cert ?? pfx))
+    throw misuse('With secureContext, Node would ignore ca, cert and pfx: put them in the context');
+}
+
 export function checkServerTls(options: TlsOptions): void {
   const { cert, pfx, SNICallback, pskCallback, requestCert, rejectUnauthorized, ca } = options;
   if (!(cert ?? pfx ?? SNICallback ?? pskCallback)) throw misuse('createSecureServer() needs a key and a cert');
@@ -64,4 +71,17 @@ export function checkServerTls(options: TlsOptions): void {
     throw misuse('requestCert needs ca: without it, any certificate from a public authority would be admitted');
   if (rejectUnauthorized && !requestCert)
     throw misuse('On a server, rejectUnauthorized does nothing without requestCert: true');
+}
+
+/** The options after `setSecureContext(given)`. What is not given again, such as `ca`, stays. */
+export function renewContext<Options extends object>(options: Options, given: SecureContextOptions): Options {
+  const entries = Object.entries(given ?? {}).filter(([, value]) => value !== undefined);
+  const fixed = entries.find(
+    ([name, value]) => !CONTEXT_OPTIONS.includes(name) && value !== Reflect.get(options, name),
+  );
+  if (entries.length === 0) throw misuse('setSecureContext() takes options such as { key, cert }');
+  if (fixed !== undefined) throw misuse(`setSecureContext() cannot change the option ${fixed[0]}`);
+  // Node would go on using a pfx beside a new key and cert.
+  const replaced = given.pfx ? { key: undefined, cert: undefined } : given.cert ? { pfx: undefined } : {};
+  return { ...options, ...replaced, ...Object.fromEntries(entries) };
 }

@@ -1,6 +1,7 @@
 import { Uuid } from '@sockety/protocol-spec';
 import type { SocketyError } from '../errors.js';
 import { ClientCall, type Wanted } from '../session/calls/client-call.js';
+import type { Reply } from '../session/calls/later-replies.js';
 import { CallState } from '../session/calls/state.js';
 import type { Source } from '../session/send/content.js';
 import type { OutboundMessage } from '../session/send/outbound-message.js';
@@ -13,6 +14,7 @@ import { type CallOptions, termsOf } from './send-options.js';
 export interface Route {
   /** Returns null if it takes the call for another attempt, or else the error to end it with. */
   onAttemptFailed(call: Call, error: SocketyError): SocketyError | null;
+  onReply?(call: Call, reply: Reply): void;
 }
 
 /** @internal A message that has a reply, a timeout, a signal or a route to look after. */
@@ -64,6 +66,11 @@ export class Call extends ClientCall {
     if (this.overallWritten !== null) this.followWritten(message);
     connection.announce(message);
     clientCalls.start(this, message);
+  }
+
+  override onReply(reply: Reply): void {
+    this.route?.onReply?.(this, reply);
+    super.onReply(reply);
   }
 
   protected onChange(): void {
