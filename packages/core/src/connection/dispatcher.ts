@@ -2,7 +2,7 @@ import { FastReply } from '@sockety/protocol-spec';
 import { isOwnAnswer, RemoteError, SocketyError } from '../errors.js';
 import { clock, detached, diagnostics, type EventEmitter, isolated } from '../platform.js';
 import type { ServerCall } from '../session/calls/server-call.js';
-import type { Host } from '../session/session.js';
+import type { Host } from '../session/host.js';
 import { isPromiseLike } from '../support/deferred.js';
 import { unpackCredentials } from '../values/index.js';
 import type { Connection } from './connection.js';

@@ -3,64 +3,32 @@ import { describe, SocketyError } from '../errors.js';
 import type { Limits } from '../limits.js';
 import { Shapes } from '../values/index.js';
 import { ClientCalls } from './calls/client-calls.js';
-import { DeadlockWatch } from './calls/deadlock.js';
 import { Inbox } from './calls/inbox.js';
 import type { ServerCall } from './calls/server-call.js';
 import { ServerCalls } from './calls/server-calls.js';
 import { Drain } from './drain.js';
 import { FrameRouter } from './frame-router.js';
-import { Handshake, type Role } from './handshake.js';
-import { Keepalive } from './keepalive.js';
-import { type Memory, Shares } from './load/memory.js';
+import { Handshake } from './handshake.js';
+import type { Host, SessionSetup } from './host.js';
+import { Shares } from './load/memory.js';
 import { mustPause } from './load/pause.js';
-import type { Turns } from './load/turns.js';
 import { PeerTerms } from './peer-terms.js';
 import { Pinger } from './pinger.js';
 import { type Clock, type Link, NEVER } from './ports.js';
 import { sendableReason } from './reasons.js';
 import { FlowControl } from './receive/flow-control.js';
 import type { InboundMessage } from './receive/inbound-message.js';
-import { UNREAD_WHILE_CLOSING } from './receive/open-messages.js';
 import { Windows } from './receive/windows.js';
 import type { OutboundMessage } from './send/outbound-message.js';
 import { Output } from './send/output.js';
 import { SendQueue } from './send/send-queue.js';
-import { Sweeper } from './sweeper.js';
+import { Timeouts } from './timeouts.js';
 
 /** How long the peer gets to read our last bytes and close its end. Closing first could reset them away. */
 const LINGER = 1000;
 const MAX_LINGER = 3_600_000;
 /** What the peer's kernel takes even if nobody reads it. */
 const SOCKET_BUFFER = 64 * 1024;
-/** Another implementation beats only every 45 s. */
-const BASE_PEER_FACTOR = 4;
-
-/** What a session tells, and asks of, the connection that owns it. */
-export interface Host {
-  /** Must be answered with the session's `accept()` or `fail()`. */
-  onCredentials(credentials: Buffer): void;
-  onOpen(): void;
-  /** While false, messages wait until the host calls the inbox's `resume()`. */
-  isListening(): boolean;
-  onMessage(call: ServerCall): void;
-  /** Runs `work` outside the async context of whatever has set it off. */
-  detached(work: () => void): void;
-  /** A message was refused before it could be delivered. */
-  onRefused(error: SocketyError): void;
-  onDrain(): void;
-  /** `error` is null after an orderly close. */
-  onEnd(error: SocketyError | null): void;
-}
-
-/** What all the sessions of one server, or the one of a client, are made with. */
-export interface SessionSetup {
-  readonly role: Role;
-  readonly credentials: Buffer;
-  readonly limits: Limits;
-  readonly clock: Clock;
-  readonly memory: Memory;
-  readonly turns: Turns;
-}
 
 /**
  * One connection's state, with no I/O: a `Link` moves its bytes and a `Host` takes its messages. It puts the parts
@@ -86,14 +54,12 @@ export class Session {
   readonly serverCalls: ServerCalls;
   readonly frames: FrameRouter = new FrameRouter(this);
   private readonly decoder: Decoder<InboundMessage>;
-  private readonly keepalive: Keepalive;
-  private readonly sweeper: Sweeper;
-  private handshake: { readonly steps: Handshake; readonly deadline: number } | null;
+  private readonly timeouts: Timeouts;
+  private handshake: Handshake | null;
   /** Whether it keeps the process alive even while it is idle. */
   private referenced = true;
-  private deadlockWatch: DeadlockWatch | null = null;
   // Most connections of a server need none of these.
-  private lazyClientCalls: ClientCalls | null = null;
+  ownCalls: ClientCalls | null = null;
   private lazyPinger: Pinger | null = null;
   private lazyPeerShapes: Shapes | null = null;
   private lazyWindows: Windows | null = null;
@@ -114,16 +80,13 @@ export class Session {
     this.inbox = new Inbox(this.sendQueue, this.flow, this.shares, turns, limits, this);
     this.serverCalls = new ServerCalls(this.sendQueue, this.inbox, this.shares, limits, this);
     this.decoder = new Decoder(this.frames, limits);
-    this.keepalive = new Keepalive(this.output, clock, limits.deadPeerTimeout);
-    this.sweeper = new Sweeper(clock, this);
-    const steps = new Handshake(role, credentials, memory.firstBudget, this.output, this.peer, limits, this);
-    this.handshake = { steps, deadline: clock.now() + limits.handshakeTimeout };
-    this.wakeBy(this.handshake.deadline);
+    this.handshake = new Handshake(role, credentials, memory.firstBudget, this.output, this.peer, limits, this);
+    this.timeouts = new Timeouts(this);
   }
 
   get clientCalls(): ClientCalls {
-    this.lazyClientCalls ??= new ClientCalls(this.output, this.peer, this.limits, this.clock, this);
-    return this.lazyClientCalls;
+    this.ownCalls ??= new ClientCalls(this.output, this.peer, this.limits, this.clock, this);
+    return this.ownCalls;
   }
 
   get pinger(): Pinger {
@@ -146,7 +109,7 @@ export class Session {
   }
 
   get awaitedCalls(): number {
-    return this.lazyClientCalls?.awaited ?? 0;
+    return this.ownCalls?.awaited ?? 0;
   }
 
   get openMessages(): number {
@@ -166,7 +129,7 @@ export class Session {
 
   /** Whether anything is on its way in or out, or a call of ours is unanswered. */
   private get busy(): boolean {
-    return !this.sendQueue.idle || this.openMessages > 0 || this.lazyClientCalls?.anyActive === true;
+    return !this.sendQueue.idle || this.openMessages > 0 || this.ownCalls?.anyActive === true;
   }
 
   /** Whether the process could exit now without cutting anything short. */
@@ -184,7 +147,7 @@ export class Session {
     const refusal = this.closedBy ?? this.drain?.refusal;
     if (refusal) message.fail(refusal);
     else {
-      if (!this.output.scheduled) this.checkAbsence();
+      if (!this.output.scheduled) this.timeouts.checkAbsence();
       this.sendQueue.send(message);
       if (!this.referenced) this.output.schedule(false);
     }
@@ -201,7 +164,7 @@ export class Session {
   }
 
   accept(): void {
-    this.handshake?.steps.accept();
+    this.handshake?.accept();
     this.decode(null);
   }
 
@@ -213,10 +176,7 @@ export class Session {
       this.link.destroy();
       return;
     }
-    const drain = this.beginDrain(true);
-    const now = this.clock.now();
-    drain.deadline = Math.min(drain.deadline, now + Math.min(this.limits.closeTimeout, Number.MAX_SAFE_INTEGER));
-    this.wakeBy(Math.min(drain.deadline, now + UNREAD_WHILE_CLOSING));
+    this.timeouts.hurry(this.beginDrain(true));
   }
 
   /** Ends the session at once, and tells an extended peer why. */
@@ -262,15 +222,15 @@ export class Session {
   // What its own parts call.
 
   onOpening(channels: number, extended: boolean): void {
-    this.handshake?.steps.onOpening(channels, extended);
+    this.handshake?.onOpening(channels, extended);
     // A base peer does not wait to be accepted, and nothing of a stranger's is decoded.
     if (!extended && !this.opened) this.decoder.hold();
   }
 
   onHello(hello: PacketOf<'hello'>): void {
     if (this.handshake === null) throw new ProtocolError('The peer sent a second Hello');
-    this.keepalive.onPeerPatience(hello.patience);
-    this.handshake.steps.onHello(hello);
+    this.timeouts.keepalive.onPeerPatience(hello.patience);
+    this.handshake.onHello(hello);
   }
 
   onCredentials(credentials: Buffer): void {
@@ -279,11 +239,10 @@ export class Session {
 
   open(): void {
     if (this.handshake === null) return;
-    if (this.peer.takesMarks) this.flow.budget = this.handshake.steps.byteBudget;
+    if (this.peer.takesMarks) this.flow.budget = this.handshake.byteBudget;
     this.handshake = null;
     this.opened = true;
-    this.keepalive.wasAbsent();
-    this.wakeBy(this.nextRoutineSweep(this.clock.now()));
+    this.timeouts.onOpen();
     this.sendQueue.open();
     this.host.onOpen();
     this.onWorkDone();
@@ -319,7 +278,7 @@ export class Session {
   }
 
   wakeBy(time: number): void {
-    this.sweeper.wakeBy(time);
+    this.timeouts.sweeper.wakeBy(time);
   }
 
   onFlushDue(): void {
@@ -340,34 +299,11 @@ export class Session {
     this.link.end(unsure ? Math.min(Math.max(this.limits.closeTimeout, LINGER), MAX_LINGER) : LINGER);
   }
 
-  sweep(now: number, graceUntil: number): number {
-    const { handshake, drain, limits } = this;
-    const handshakeDue = Math.max(handshake?.deadline ?? NEVER, graceUntil);
-    if (now >= handshakeDue) this.onHandshakeTimeout();
-    if (now >= (drain?.deadline ?? NEVER)) {
-      this.fail(
-        new SocketyError('CONNECTION_CLOSED', `Work was still under way after closeTimeout, ${limits.closeTimeout} ms`),
-      );
-    }
-    if (this.opened && this.closedBy === null) this.keepAlive(now);
-    if (now >= (this.deadlockWatch?.lookAt ?? NEVER)) {
-      this.deadlockWatch?.look();
-      this.deadlockWatch = null;
-    }
-    const jam = this.paused && !this.peer.extended ? { messagesWait: this.inbox.length > 0 } : null;
-    const unread = { unreadTimeout: limits.unreadTimeout, closing: drain?.hurried === true, jam };
-    const due = Math.min(
-      this.lazyClientCalls?.expire(now, graceUntil) ?? NEVER,
-      this.serverCalls.expire(now),
-      now < graceUntil ? graceUntil : (this.frames.open?.expire(now, unread) ?? NEVER),
-    );
-    if (this.inbox.length > 0 || this.paused || drain !== null) this.output.schedule(false);
-    return Math.min(
-      due,
-      this.opened ? this.nextRoutineSweep(now) : handshakeDue,
-      drain?.deadline ?? NEVER,
-      this.deadlockWatch?.lookAt ?? NEVER,
-    );
+  onHandshakeTimeout(): void {
+    this.decoder.assumeBase();
+    if (this.handshake === null) return;
+    const text = `The connection to ${this.address} was not ready within handshakeTimeout, ${this.limits.handshakeTimeout} ms`;
+    this.fail(new SocketyError('TIMEOUT', text));
   }
 
   /** Decodes a chunk, or with none what the decoder has held back. */
@@ -377,7 +313,7 @@ export class Session {
     try {
       if (chunk === null) this.decoder.resume();
       else this.decoder.push(chunk);
-      this.handshake?.steps.checkSize(this.bytesReceived);
+      this.handshake?.checkSize(this.bytesReceived);
     } catch (cause) {
       const code = cause instanceof ProtocolError ? cause.code : 'INTERNAL_ERROR';
       this.fail(cause instanceof SocketyError ? cause : new SocketyError(code, describe(cause), { cause }));
@@ -386,48 +322,15 @@ export class Session {
     this.onWorkDone();
   }
 
-  /** Some timeouts set no alarm when they begin, so a sweep must come by before they can end. */
-  private nextRoutineSweep(now: number): number {
-    const { replyTimeout, unreadTimeout } = this.limits;
-    const shortest = Math.min(replyTimeout, unreadTimeout, this.drain?.hurried ? UNREAD_WHILE_CLOSING : NEVER);
-    return Math.min(now + shortest, this.keepalive.nextBeat);
-  }
-
-  private onHandshakeTimeout(): void {
-    this.decoder.assumeBase();
-    if (this.handshake === null) return;
-    const text = `The connection to ${this.address} was not ready within handshakeTimeout, ${this.limits.handshakeTimeout} ms`;
-    this.fail(new SocketyError('TIMEOUT', text));
-  }
-
-  private keepAlive(now: number): void {
-    const timeout = this.limits.deadPeerTimeout * (this.peer.extended ? 1 : BASE_PEER_FACTOR);
-    this.checkAbsence();
-    if (now < this.keepalive.nextBeat || this.keepalive.onBeat(now, this.paused ? null : this.bytesReceived, timeout))
-      return;
-    this.fail(new SocketyError('CONNECTION_CLOSED', `The peer is silent, past deadPeerTimeout: ${timeout} ms`));
-  }
-
-  /** After a long absence the connection may be dead, so messages wait for a ping, and stay safe to send elsewhere. */
-  private checkAbsence(): void {
-    const { sendQueue } = this;
-    if (!this.keepalive.wasAbsent() || sendQueue.suspended || !this.peer.extended) return;
-    sendQueue.suspended = true;
-    this.pinger.ping().listen(() => {
-      sendQueue.suspended = false;
-      this.output.schedule(false);
-    });
-  }
-
   private regulate(): void {
-    const { inbox, sendQueue, lazyClientCalls: calls } = this;
+    const { inbox, sendQueue, ownCalls: calls } = this;
     if (this.closedBy !== null) return;
-    if (calls?.awaited && this.deadlockWatch === null && this.serving) {
-      if (inbox.length > 0 || sendQueue.held !== null || this.shares.inputs.waiting > 0) {
-        this.deadlockWatch = new DeadlockWatch(inbox, this.serverCalls, calls, sendQueue, this.clock.now());
-        this.wakeBy(this.deadlockWatch.lookAt);
-      }
-    }
+    if (
+      calls?.awaited &&
+      this.serving &&
+      (inbox.length > 0 || sendQueue.held !== null || this.shares.inputs.waiting > 0)
+    )
+      this.timeouts.watchForDeadlock(calls);
     const paused = this.decoder.onHold || mustPause(this);
     if (paused !== this.paused) this.link.setPaused(paused);
     this.paused = paused;
@@ -464,10 +367,10 @@ export class Session {
     // Until the socket has closed, which the program may be waiting for.
     if (!this.referenced) this.link.holdProcess?.(true);
     this.shares.memory.connections--;
-    this.sweeper.stop();
+    this.timeouts.sweeper.stop();
     this.decoder.stop();
     this.output.close(failure);
-    this.lazyClientCalls?.close(failure, handled);
+    this.ownCalls?.close(failure, handled);
     for (const message of this.frames.open?.list() ?? []) message.abort(failure);
     this.frames.open = null;
     this.serverCalls.close(failure, error === null);

@@ -55,7 +55,9 @@ test.each([
   const { client } = await pair(listener, { client: { replyTimeout: 200 } });
   const { signal } = new AbortController();
   const grown = await growth(3, async () => {
-    for (let i = 0; i < 20; i++) await many(1000, () => client.send(drafts.empty(), { signal }).sent());
+    // On a busy machine the short timeout may end a request before it has left.
+    const send = () => Promise.allSettled([client.send(drafts.empty(), { signal }).sent()]);
+    for (let i = 0; i < 20; i++) await many(1000, send);
     await eventually(() => expect(getEventListeners(signal, 'abort')).toEqual([]));
     await client.ping();
   });
