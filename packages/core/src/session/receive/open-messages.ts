@@ -50,7 +50,7 @@ export class OpenMessages {
       if (now >= message.unreadAt(timeout)) {
         const why = abandoned ? 'when its connection was closed' : `within unreadTimeout, ${timeout} ms`;
         if (jam !== null) clearJam(message, why, jam.messagesWait);
-        else if (!message.hungry) message.discardUnread(why);
+        else if (!message.hungry && !message.collector?.waiting) message.discardUnread(why);
         message.touchedAt = now;
       }
       next = Math.min(next, message.unreadAt(timeout), message.collector?.review(now) ?? NEVER);
