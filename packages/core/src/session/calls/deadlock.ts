@@ -43,7 +43,10 @@ export class DeadlockWatch {
     const running = this.serverCalls.table.items().filter((call) => call.holds > 0 && !inbox.holds(call));
     const starved = running.filter((call) => call.message?.collector?.waiting);
     const outgoing = this.clientCalls.table.items().filter((call) => call.active && this.isOursNested(call.message));
-    if (outgoing.length === 0 || outgoing.length < inbox.running - inbox.streaming - starved.length) return;
+    // A relay's handlers wait for another peer, which may be waiting for a call that it has sent back through here.
+    const relaying = running.filter((call) => call.message?.relayed && !call.streaming);
+    const working = inbox.running - inbox.streaming - starved.length - relaying.length;
+    if (outgoing.length === 0 || outgoing.length < working) return;
 
     const error = deadlocked();
     for (const call of newerHalf(inbox.calls.filter(this.isTheirsNested))) inbox.refuse(call, error);
