@@ -1,12 +1,13 @@
 // Faults that the simulation found. A seed stands for another plan whenever the planner changes, so each is kept here.
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Draft, FastReply, FileTransfer, type Message } from 'sockety';
 import { expect, onTestFinished, test } from 'vitest';
 import { baseLink } from '../support/base-link.js';
 import { dial, HOST, pair, serve } from '../support/connections.js';
 import { until, withRawClient, withRawServer } from '../support/raw-peer.js';
 import { loadReleased } from '../support/released.js';
-import { codeOf, KiB, MiB, noise, readAll, stalling } from '../support/traffic.js';
+import { codeOf, deferred, KiB, MiB, noise, readAll, stalling } from '../support/traffic.js';
 import { head, repeat } from '../support/wire.js';
 
 const released = await loadReleased();
@@ -73,6 +74,41 @@ test('a relay leaves its upstream once a response cannot be passed back', async 
   const { client } = await pair((message) => message.forward(upstream), { client: { maxFiles: 1 } });
   expect(await codeOf(client.send(Draft.for('files')()).responses().next())).toBe('LIMIT_EXCEEDED');
   await until(() => upstream.pendingRequests === 0);
+});
+
+test('the parts behind a payload that waits for memory are not discarded as unread', async () => {
+  const room = deferred();
+  const listener = async (message: Message) => {
+    await message.dataBuffer();
+    if (message.stream === null) await room.promise;
+    else await readAll(message.stream);
+    await message.accept();
+  };
+  const { client, accepted } = await pair(listener, { server: { maxMemory: MiB, unreadTimeout: 20 } });
+  const upload = Draft.for('upload').data(noise(300 * KiB));
+  const [first, second] = [client.send(upload()), client.send(upload.stream()())];
+  await until(() => accepted.stats.runningHandlers === 2);
+  await sleep(100);
+  room.resolve();
+  second.stream?.end('the rest');
+  expect(await Promise.all([first.response(), second.response()])).toEqual([FastReply.Accept, FastReply.Accept]);
+});
+
+test('nested calls that wait for each other through a relay fail, naming the limit', async () => {
+  const callBack = async (message: Message) => {
+    if (message.action !== 'leaf') await message.connection.call(message.action === 'outer' ? 'back' : 'leaf');
+    await message.accept();
+  };
+  const { client: upstream } = await pair(callBack, { server: { maxRunningHandlers: 1 } });
+  const { client, accepted } = await pair((message) => message.forward(upstream), {
+    server: { maxRunningHandlers: 2 },
+  });
+  upstream.on('message', (message) => message.forward(accepted));
+  const refusal = deferred<string>();
+  client.on('message', (message) => callBack(message).catch((error) => refusal.resolve(error.message)));
+  client.send(Draft.for('outer')());
+  client.send(Draft.for('leaf')());
+  expect(await refusal.promise).toContain('Nested calls wait for each other');
 });
 
 test('a shortage of memory does not pause the only connection that could end it', async () => {

@@ -61,7 +61,7 @@ export class ServiceCall implements Errand {
     clock.compute(plan.computes);
     this.handler ??= new MessageHandler().service(this.contract, {
       note: (input) => this.work(input),
-      value: (input, context) => this.answer(input, context),
+      value: (input, context) => this.follow(this.answer(input, context)),
       download: (input) => this.work(input).then(() => this.items('handler')),
       subscription: (_input, context) => this.subscribe(context),
       upload: (items) => this.drain(items, 'handler').then(() => this.valueAt(0)),
@@ -101,6 +101,12 @@ export class ServiceCall implements Errand {
   /** A handler's errors go to the library, so a mismatch has to be noted on the way. */
   private checkInput(value: unknown, position: number): void {
     void this.outcome.track('the handler', async () => this.check(value, position));
+  }
+
+  /** It can outlast the first caller, and the run waits for it. */
+  private follow(answer: Promise<unknown>): Promise<unknown> {
+    void this.outcome.track('the handler', () => Promise.allSettled([answer]));
+    return answer;
   }
 
   private quitsAt(who: string | null, position: number): boolean {
