@@ -10,11 +10,11 @@ const STABLE_AFTER = 10_000;
 
 export interface ClusterOptions {
   /** One for each core by default. */
-  readonly workers?: number;
+  readonly workers?: number | undefined;
   /** Milliseconds for a worker to start, after which it is killed. 30 s by default. */
-  readonly startTimeout?: number;
+  readonly startTimeout?: number | undefined;
   /** Milliseconds for a worker to drain, after which it is killed. 15 s by default, or as long as a `Server` takes. */
-  readonly stopTimeout?: number;
+  readonly stopTimeout?: number | undefined;
 }
 
 /** @internal */

@@ -10,27 +10,27 @@ export interface GatewayOptions {
   /** The actions to expose. In a pattern, `*` stands for any text: `orders/*`. */
   readonly allow: readonly string[];
   /** The request headers that become metadata, under their names in lower case. None by default. */
-  readonly headers?: readonly string[];
+  readonly headers?: readonly string[] | undefined;
   /** Bytes of a JSON body, which is held in memory. 1 MiB by default. */
-  readonly maxBodySize?: number;
+  readonly maxBodySize?: number | undefined;
   /** Bytes of a binary body, which is streamed. No limit by default. */
-  readonly maxUploadSize?: number;
+  readonly maxUploadSize?: number | undefined;
   /** Bytes of one item of a reply. 4 MiB by default. */
-  readonly maxItemSize?: number;
+  readonly maxItemSize?: number | undefined;
   /** Binary bodies under way at once. 1,024 by default: a quarter of the streams that one connection carries. */
-  readonly maxUploads?: number;
+  readonly maxUploads?: number | undefined;
   /** Bytes of large JSON bodies and of replies that wait for their clients, in all. 128 MiB by default. */
-  readonly maxBufferedBytes?: number;
+  readonly maxBufferedBytes?: number | undefined;
   /** Milliseconds for a whole call, streams included. By default only the first reply is timed, by `replyTimeout`. */
-  readonly timeout?: number;
+  readonly timeout?: number | undefined;
   /** Milliseconds that a client may send nothing in the middle of a body. 60 s by default. */
-  readonly stallTimeout?: number;
+  readonly stallTimeout?: number | undefined;
   /** Milliseconds between the empty lines of a quiet stream of items. 15 s by default: proxies wait 30 s or more. */
-  readonly heartbeatInterval?: number;
+  readonly heartbeatInterval?: number | undefined;
   /** The format in which the upstream takes and gives values. MessagePack by default. */
-  readonly codec?: Codec;
+  readonly codec?: Codec | undefined;
   /** Hears of failures of the upstream or the gateway, whose text the HTTP client is not shown. */
-  readonly onError?: (error: unknown) => void;
+  readonly onError?: ((error: unknown) => void) | undefined;
 }
 
 type Unset = 'timeout' | 'maxItemSize';

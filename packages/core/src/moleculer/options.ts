@@ -17,11 +17,11 @@ import { FOR_BOTH, FOR_DIALLING, FOR_LISTENING, INAPPLICABLE, LIMITS } from './o
 
 interface OwnOptions {
   /** Where to listen, such as `tls://0.0.0.0:7000`. Without it, the node reaches only those that listen. */
-  readonly listen?: string;
+  readonly listen?: string | undefined;
   /** Where other nodes reach this one, if not where it listens. Under TLS, a name in its certificate. */
-  readonly advertise?: string;
+  readonly advertise?: string | undefined;
   /** The addresses of any nodes of the cluster, from which it learns the rest. */
-  readonly seeds?: readonly string[];
+  readonly seeds?: readonly string[] | undefined;
 }
 
 /** Its own options, and those of a server and a pool, since a node is both. */

@@ -15,9 +15,9 @@ import { SocketyError } from '../index.js';
 
 export interface TelemetryOptions {
   /** The global one by default. */
-  readonly tracerProvider?: TracerProvider;
+  readonly tracerProvider?: TracerProvider | undefined;
   /** By default the global one, as it is at the first call. */
-  readonly meterProvider?: MeterProvider;
+  readonly meterProvider?: MeterProvider | undefined;
 }
 
 const NAME = 'sockety';

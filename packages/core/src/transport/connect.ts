@@ -15,8 +15,8 @@ const MAX_PORT = 65_535;
 
 type NodeOptions = Omit<
   Partial<net.TcpNetConnectOpts & net.IpcNetConnectOpts>,
-  'timeout' | 'onread' | 'fd' | 'readable' | 'writable'
->;
+  'timeout' | 'onread' | 'fd' | 'readable' | 'writable' | 'port' | 'path'
+> & { port?: number | undefined; path?: string | undefined };
 
 export type ConnectOptions = ClientOptions &
   NodeOptions & {

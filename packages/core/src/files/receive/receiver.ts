@@ -28,13 +28,13 @@ const SHORTEST_SWEEP_INTERVAL = 1000;
 
 export interface FileReceiverOptions {
   /** Replace a file that differs. Without it, that file fails with `FILE_EXISTS`. */
-  readonly overwrite?: boolean;
+  readonly overwrite?: boolean | undefined;
   /** Confirm nothing before it is on the disk itself. Without it, only a file that replaces another waits for that. */
-  readonly sync?: boolean;
+  readonly sync?: boolean | undefined;
   /** Milliseconds after its last write at which the start of a file is cleared away. Seven days by default. */
-  readonly keepPartialsFor?: number;
+  readonly keepPartialsFor?: number | undefined;
   /** Closes the receiver. */
-  readonly signal?: AbortSignal;
+  readonly signal?: AbortSignal | undefined;
 }
 
 const OPTIONS: OptionKinds<FileReceiverOptions> = {
