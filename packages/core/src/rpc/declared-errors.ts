@@ -16,9 +16,14 @@ type NoDetails<Declared> = Declared extends null ? undefined : unknown;
 
 type CodeOf<M> = keyof DetailsOf<M> & string;
 
+interface DeclaredError<Code extends string, Details> extends RemoteError<Details> {
+  readonly code: Code;
+  readonly details: Details;
+}
+
 /** The errors that a method declares, as a union that `code` narrows. */
 export type MethodError<M, Code extends CodeOf<M> = CodeOf<M>> = {
-  [Each in Code]: RemoteError<DetailsOf<M>[Each]> & { readonly code: Each; readonly details: DetailsOf<M>[Each] };
+  [Each in Code]: DeclaredError<Each, DetailsOf<M>[Each]>;
 }[Code];
 
 /** Whether the error is one that the method declares, and has that code, if one is given. */

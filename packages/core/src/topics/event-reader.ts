@@ -1,9 +1,8 @@
 import { quote, SocketyError } from '../errors.js';
 import { DONE } from '../rpc/item-reader.js';
 import type { InboundMessage } from '../session/receive/inbound-message.js';
-import { Bell } from '../support/bell.js';
-import { harmless } from '../support/deferred.js';
-import { decodeEvent, EventQueue, type Gap, isGap, isGapNotice } from './event-queue.js';
+import { Deferred, harmless } from '../support/deferred.js';
+import { decodeEvent, type Entry, EventQueue, type Gap, isGap, isGapNotice } from './event-queue.js';
 
 type Result = IteratorResult<unknown, undefined>;
 
@@ -11,6 +10,8 @@ type Result = IteratorResult<unknown, undefined>;
 export abstract class EventReader implements AsyncIterableIterator<unknown> {
   /** Whether no more is put in. */
   protected ended = false;
+  /** Whether no more is taken out either. */
+  private aborted = false;
   /** What the loop fails with after the last event, until it has. */
   private failure: SocketyError | null = null;
   private readonly queue: EventQueue;
@@ -18,9 +19,10 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
   private overflowed = false;
   /** For events that came in pieces: whether each became whole. If not, its feed has said why. */
   private arrivals: WeakMap<InboundMessage, Promise<boolean>> | null = null;
-  private readonly changed = new Bell();
   /** A `next` that had to wait. Later ones queue behind it. */
   private pending: Promise<Result> | null = null;
+  /** The same, while what it waits for is an empty queue. */
+  private idle: Deferred<Result> | null = null;
 
   constructor(
     protected readonly name: string,
@@ -39,16 +41,12 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
       const again = (): Promise<Result> => this.next();
       return harmless(this.pending.then(again, again));
     }
-    const entry = this.queue.peek();
-    if (entry === undefined || this.overflowed || isGap(entry) || this.arrivals?.has(entry) || isGapNotice(entry))
-      return this.wait();
-    this.queue.shift();
-    try {
-      return Promise.resolve({ done: false, value: decodeEvent(entry) });
-    } catch (error) {
-      this.return();
-      return harmless(Promise.reject(error));
-    }
+    const entry = this.overflowed ? this.tooSlow(true) : this.queue.shift();
+    this.overflowed = false;
+    if (entry === undefined) return this.ended ? this.finish() : this.waitForEntry();
+    if (!isGap(entry) && !this.arrivals?.has(entry) && !isGapNotice(entry)) return this.give(entry);
+    this.pending = harmless(this.takeSlowly(entry));
+    return this.pending;
   }
 
   /** Ends the loop at once, even while a `next` waits. */
@@ -58,14 +56,51 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
   }
 
   onEvent(event: InboundMessage, arrival: Promise<boolean> | null): void {
-    const { queue } = this;
+    const { idle } = this;
+    if (idle !== null && arrival === null && !isGapNotice(event)) {
+      this.idle = this.pending = null;
+      this.handOver(event, idle);
+      return;
+    }
     if (arrival !== null) {
       this.arrivals ??= new WeakMap();
       this.arrivals.set(event, arrival);
     }
     event.compact();
-    queue.push(event);
-    this.changed.ring();
+    this.enqueue(event);
+  }
+
+  /** Stops what puts events in. */
+  protected abstract onStop(error: SocketyError | null): void;
+
+  protected addGap(gap: Gap): void {
+    if (this.ended) return;
+    if (this.onGap !== undefined) this.enqueue(gap);
+    else if (gap.error !== undefined) this.end(gap.error);
+  }
+
+  /** The loop ends, or fails, after the events that have arrived. */
+  protected end(error: SocketyError | null): void {
+    if (this.ended) return;
+    this.ended = true;
+    this.failure = error;
+    this.onStop(error);
+    this.wake();
+  }
+
+  /** The loop ends, or fails, before them. */
+  protected abort(error: SocketyError | null): void {
+    this.overflowed = false;
+    this.aborted = true;
+    this.queue.clear();
+    if (this.ended) this.failure = error;
+    else this.end(error);
+  }
+
+  private enqueue(entry: Entry): void {
+    const { queue } = this;
+    queue.push(entry);
+    this.wake();
     if (!queue.overfull) return;
     if (this.onGap === undefined) this.end(this.tooSlow(true).error as SocketyError);
     else {
@@ -75,53 +110,48 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
     }
   }
 
-  /** Stops what puts events in. */
-  protected abstract onStop(error: SocketyError | null): void;
-
-  protected addGap(gap: Gap): void {
-    if (this.ended) return;
-    if (this.onGap !== undefined) {
-      this.queue.push(gap);
-      this.changed.ring();
-    } else if (gap.error !== undefined) this.end(gap.error);
-  }
-
-  /** The loop ends, or fails, after the events that have arrived. */
-  protected end(error: SocketyError | null): void {
-    if (this.ended) return;
-    this.ended = true;
-    this.failure = error;
-    this.onStop(error);
-    this.changed.ring();
-  }
-
-  /** The loop ends, or fails, before them. */
-  protected abort(error: SocketyError | null): void {
-    this.end(error);
-    this.failure = error;
-    this.overflowed = false;
-    this.queue.clear();
-  }
-
-  private wait(): Promise<Result> {
-    this.pending = harmless(this.receive());
+  private waitForEntry(): Promise<Result> {
+    this.idle = new Deferred();
+    this.pending = this.idle.promise;
     return this.pending;
   }
 
-  private async receive(): Promise<Result> {
+  private wake(): void {
+    const { idle } = this;
+    if (idle === null) return;
+    this.idle = this.pending = null;
+    idle.settleAs(this.next());
+  }
+
+  private give(event: InboundMessage): Promise<Result> {
+    const result = new Deferred<Result>();
+    this.handOver(event, result);
+    return result.promise;
+  }
+
+  private handOver(event: InboundMessage, result: Deferred<Result>): void {
     try {
-      await (this.queue.peek() === undefined && !this.ended ? this.changed.wait() : undefined);
-      for (;;) {
-        const entry = this.overflowed ? this.tooSlow(true) : this.queue.shift();
-        this.overflowed = false;
-        if (entry === undefined) {
-          if (this.failure !== null) throw this.failure;
-          if (this.ended) return DONE;
-          await this.changed.wait();
-        } else if (isGap(entry)) await this.report(entry);
-        else if (this.arrivals?.has(entry) && !(await this.arrivals.get(entry))) continue;
-        else if (isGapNotice(entry)) await this.report(this.tooSlow(false));
-        else return { done: false, value: decodeEvent(entry) };
+      result.resolve({ done: false, value: decodeEvent(event) });
+    } catch (error) {
+      this.return();
+      result.reject(error);
+    }
+  }
+
+  private finish(): Promise<Result> {
+    const { failure } = this;
+    this.failure = null;
+    return failure === null ? Promise.resolve(DONE) : harmless(Promise.reject(failure));
+  }
+
+  /** Takes a gap, or an event that came in pieces. */
+  private async takeSlowly(entry: Entry): Promise<Result> {
+    try {
+      // Waiting in any case keeps the program's `onGap` out of the session, which may have woken us.
+      const whole = await (isGap(entry) || (this.arrivals?.get(entry) ?? true));
+      if (whole && !this.aborted) {
+        if (!isGap(entry) && !isGapNotice(entry)) return this.give(entry);
+        await this.report(isGap(entry) ? entry : this.tooSlow(false));
       }
     } catch (error) {
       this.return();
@@ -129,6 +159,7 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
     } finally {
       this.pending = null;
     }
+    return this.next();
   }
 
   private report(gap: Gap): unknown {

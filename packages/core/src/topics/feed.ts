@@ -58,8 +58,13 @@ export class Feed extends Call {
   }
 
   private take(reply: InboundMessage): void {
-    if (this.live) this.owner?.onEvent(reply, isInHand(reply) ? null : this.gather(reply));
-    else if (reply.head.payloadSize > 0) this.end(this.unexpected());
+    const { payloadSize } = reply.head;
+    const { maxPayloadSize } = reply.reception.limits;
+    if (payloadSize > maxPayloadSize) {
+      const text = `An event of ${payloadSize} bytes exceeds maxPayloadSize, ${maxPayloadSize} bytes`;
+      this.end(new SocketyError('LIMIT_EXCEEDED', text));
+    } else if (this.live) this.owner?.onEvent(reply, isInHand(reply) ? null : this.gather(reply));
+    else if (payloadSize > 0) this.end(this.unexpected());
     else {
       this.live = true;
       this.owner?.onLive(this, Number(reply.metadata?.[QUIET_FOR]) || 0);

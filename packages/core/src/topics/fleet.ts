@@ -28,7 +28,7 @@ export function follow(sender: Connection | Fleet, follower: Follower): void {
       for (const each of created) each.onSenderChange();
     };
     for (const event of 'connections' in sender ? ['up', 'down', 'state'] : ['draining', 'close'])
-      (sender as unknown as EventEmitter).prependListener(event, tell);
+      (sender as unknown as EventEmitter).on(event, tell);
     followers.set(sender, created);
     all = created;
   }

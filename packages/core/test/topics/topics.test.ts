@@ -31,6 +31,7 @@ test('an event over maxPayloadSize fails the loop', async () => {
   const events = subscribe(dial(port, { maxPayloadSize: 100 }), 'big', { onGap() {} });
   await events.ready();
   topics.publish('big', 'x'.repeat(200));
+  topics.publish('big', 'not given, since it follows a loss');
   await expect(events.next()).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
 });
 
