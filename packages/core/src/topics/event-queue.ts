@@ -18,9 +18,16 @@ export interface Gap {
   readonly error: SocketyError | undefined;
 }
 
-export type Entry = InboundMessage | Gap;
+/** An event or a gap, in a queue. */
+export interface Entry {
+  readonly item: InboundMessage | Gap;
+  /** For an event that comes in pieces: whether it became whole. If not, its feed has said why. */
+  readonly arrival: Promise<boolean> | null;
+  /** The memory that it counts as; 0 once it has left the queue. */
+  weight: number;
+}
 
-export const isGap = (entry: Entry): entry is Gap => 'reason' in entry;
+export const isGap = (item: Entry['item']): item is Gap => 'reason' in item;
 
 export const isGapNotice = (event: InboundMessage): boolean =>
   event.head.payloadSize === GAP_MARK.length &&
@@ -29,8 +36,6 @@ export const isGapNotice = (event: InboundMessage): boolean =>
   GAP_MARK.equals(event.payload as Buffer);
 
 export const decodeEvent = (event: InboundMessage): unknown => decodePayload(event, msgpackCodec, true);
-
-const weigh = (entry: Entry): number => RECORD_WEIGHT + (isGap(entry) ? 0 : entry.head.payloadSize);
 
 /** The events and gaps that a loop has yet to take, in order. Events wait as bytes, whose memory is known. */
 export class EventQueue {
@@ -44,23 +49,30 @@ export class EventQueue {
     return this.weight > this.limit && this.entries.length > 1;
   }
 
-  peek(): Entry | undefined {
-    return this.entries.peek();
+  /** A payload that is still to come does not count yet: it is the network that is behind, not the loop. */
+  push(item: Entry['item'], arrival: Entry['arrival']): Entry {
+    const entry = { item, arrival, weight: RECORD_WEIGHT };
+    this.entries.push(entry);
+    this.weight += entry.weight;
+    if (arrival === null) this.weighPayload(entry);
+    return entry;
   }
 
-  push(entry: Entry): void {
-    this.entries.push(entry);
-    this.weight += weigh(entry);
+  weighPayload(entry: Entry): void {
+    if (entry.weight === 0 || isGap(entry.item)) return;
+    entry.weight += entry.item.head.payloadSize;
+    this.weight += entry.item.head.payloadSize;
   }
 
   shift(): Entry | undefined {
     const entry = this.entries.shift();
-    if (entry !== undefined) this.weight -= weigh(entry);
+    if (entry === undefined) return undefined;
+    this.weight -= entry.weight;
+    entry.weight = 0;
     return entry;
   }
 
   clear(): void {
-    this.entries.takeAll();
-    this.weight = 0;
+    while (this.entries.length > 0) this.shift();
   }
 }

@@ -17,8 +17,6 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
   private readonly queue: EventQueue;
   /** Whether the oldest events were dropped to make room. */
   private overflowed = false;
-  /** For events that came in pieces: whether each became whole. If not, its feed has said why. */
-  private arrivals: WeakMap<InboundMessage, Promise<boolean>> | null = null;
   /** A `next` that had to wait. Later ones queue behind it. */
   private pending: Promise<Result> | null = null;
   /** The same, while what it waits for is an empty queue. */
@@ -41,11 +39,12 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
       const again = (): Promise<Result> => this.next();
       return harmless(this.pending.then(again, again));
     }
-    const entry = this.overflowed ? this.tooSlow(true) : this.queue.shift();
+    const entry = this.overflowed ? { item: this.tooSlow(true), arrival: null } : this.queue.shift();
     this.overflowed = false;
     if (entry === undefined) return this.ended ? this.finish() : this.waitForEntry();
-    if (!isGap(entry) && !this.arrivals?.has(entry) && !isGapNotice(entry)) return this.give(entry);
-    this.pending = harmless(this.takeSlowly(entry));
+    const { item, arrival } = entry;
+    if (arrival === null && !isGap(item) && !isGapNotice(item)) return this.give(item);
+    this.pending = harmless(this.takeSlowly(item, arrival));
     return this.pending;
   }
 
@@ -62,12 +61,8 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
       this.handOver(event, idle);
       return;
     }
-    if (arrival !== null) {
-      this.arrivals ??= new WeakMap();
-      this.arrivals.set(event, arrival);
-    }
     event.compact();
-    this.enqueue(event);
+    this.enqueue(event, arrival);
   }
 
   /** Stops what puts events in. */
@@ -75,7 +70,7 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
 
   protected addGap(gap: Gap): void {
     if (this.ended) return;
-    if (this.onGap !== undefined) this.enqueue(gap);
+    if (this.onGap !== undefined) this.enqueue(gap, null);
     else if (gap.error !== undefined) this.end(gap.error);
   }
 
@@ -97,10 +92,18 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
     else this.end(error);
   }
 
-  private enqueue(entry: Entry): void {
-    const { queue } = this;
-    queue.push(entry);
+  private enqueue(item: Entry['item'], arrival: Entry['arrival']): void {
+    const entry = this.queue.push(item, arrival);
     this.wake();
+    this.trim();
+    void arrival?.then(() => {
+      this.queue.weighPayload(entry);
+      this.trim();
+    });
+  }
+
+  private trim(): void {
+    const { queue } = this;
     if (!queue.overfull) return;
     if (this.onGap === undefined) this.end(this.tooSlow(true).error as SocketyError);
     else {
@@ -145,13 +148,12 @@ export abstract class EventReader implements AsyncIterableIterator<unknown> {
   }
 
   /** Takes a gap, or an event that came in pieces. */
-  private async takeSlowly(entry: Entry): Promise<Result> {
+  private async takeSlowly(item: Entry['item'], arrival: Entry['arrival']): Promise<Result> {
     try {
       // Waiting in any case keeps the program's `onGap` out of the session, which may have woken us.
-      const whole = await (isGap(entry) || (this.arrivals?.get(entry) ?? true));
-      if (whole && !this.aborted) {
-        if (!isGap(entry) && !isGapNotice(entry)) return this.give(entry);
-        await this.report(isGap(entry) ? entry : this.tooSlow(false));
+      if ((await arrival) !== false && !this.aborted) {
+        if (!isGap(item) && !isGapNotice(item)) return this.give(item);
+        await this.report(isGap(item) ? item : this.tooSlow(false));
       }
     } catch (error) {
       this.return();

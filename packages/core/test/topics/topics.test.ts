@@ -26,6 +26,23 @@ test('large and small events keep their order', async () => {
   expect((await take(events, sizes.length)).map((text) => text.length)).toEqual(sizes);
 });
 
+test('a loop that keeps up loses nothing of a burst that is larger than its queue', async () => {
+  const { topics, port } = await publisher();
+  const events = subscribe(dial(port), 'burst');
+  await events.ready();
+  for (let i = 0; i < 400; i++) topics.publish('burst', Buffer.alloc(64_000));
+  expect(await take(events, 400)).toHaveLength(400);
+});
+
+test('large events count against the queue once they have arrived', async () => {
+  const { topics, port } = await publisher();
+  const events = subscribe(dial(port), 'big', { maxQueuedBytes: 1_000_000 });
+  await events.ready();
+  for (let i = 0; i < 3; i++) topics.publish('big', Buffer.alloc(600_000));
+  await until(() => topics.subscriberCount('big') === 0);
+  await expect(take(events, 4)).rejects.toMatchObject({ code: 'LIMIT_EXCEEDED' });
+});
+
 test('an event over maxPayloadSize fails the loop', async () => {
   const { topics, port } = await publisher();
   const events = subscribe(dial(port, { maxPayloadSize: 100 }), 'big', { onGap() {} });
