@@ -20,10 +20,12 @@ export interface Batch {
 
 // A batch starts in a small slab, so that a broadcast to thousands of connections stays cheap.
 const SMALL = { size: 2 * 1024, keep: 1024, free: [] as Slab[] };
+// Once the large ones are all in use, as in a burst to many connections, a small slab grows only this far at first.
+const MEDIUM = { size: 8 * 1024, keep: 1024, free: [] as Slab[] };
 const LARGE = { size: 128 * 1024, keep: 16, free: [] as Slab[] };
 
 function release(slab: Slab): void {
-  const pool = slab.size === SMALL.size ? SMALL : LARGE;
+  const pool = slab.size === SMALL.size ? SMALL : slab.size === MEDIUM.size ? MEDIUM : LARGE;
   if (slab.size === pool.size && pool.free.length < pool.keep) pool.free.push(slab);
 }
 
@@ -67,7 +69,8 @@ export class SlabWriter {
 
   private grow(size: number): void {
     const outgrown = this.slab.size === SMALL.size && this.start === 0 ? this.slab : NO_SLAB;
-    const pool = this.size === 0 && size <= SMALL.size ? SMALL : LARGE;
+    const sparing = outgrown !== NO_SLAB && LARGE.free.length === 0 && this.at + size <= MEDIUM.size;
+    const pool = this.size === 0 && size <= SMALL.size ? SMALL : sparing ? MEDIUM : LARGE;
     if (outgrown === NO_SLAB && this.slab !== NO_SLAB) this.leaveSlab();
     const needed = this.at + size;
     this.slab = needed > pool.size ? new Slab(needed) : (pool.free.pop() ?? new Slab(pool.size));
