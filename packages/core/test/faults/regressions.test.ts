@@ -7,8 +7,8 @@ import { baseLink } from '../support/base-link.js';
 import { dial, HOST, pair, serve } from '../support/connections.js';
 import { until, withRawClient, withRawServer } from '../support/raw-peer.js';
 import { loadReleased } from '../support/released.js';
-import { codeOf, deferred, KiB, MiB, noise, readAll, stalling } from '../support/traffic.js';
-import { head, repeat } from '../support/wire.js';
+import { codeOf, deferred, KiB, MiB, never, noise, readAll, stalling } from '../support/traffic.js';
+import { data, extension, head, hex, repeat } from '../support/wire.js';
 
 const released = await loadReleased();
 
@@ -92,6 +92,17 @@ test('the parts behind a payload that waits for memory are not discarded as unre
   room.resolve();
   second.stream?.end('the rest');
   expect(await Promise.all([first.response(), second.response()])).toEqual([FastReply.Accept, FastReply.Accept]);
+});
+
+test('a cancelled call stops waiting for memory, though all of its payload has come', async () => {
+  const failure = deferred<string>();
+  const listener = (message: Message) => message.dataBuffer().then(never, (error) => failure.resolve(error.code));
+  const { peer, connection } = await withRawClient(listener, { extended: true }, { maxMemory: 256 * KiB });
+  const [id, payload] = [randomUUID(), noise(80 * KiB)];
+  peer.send(head({ size: payload.length }), data(payload), head({ id, size: payload.length }));
+  await until(() => connection.stats.runningHandlers === 2);
+  peer.send(data(payload), extension('cancel', hex(id), 0));
+  expect(await failure.promise).toBe('CANCELLED');
 });
 
 test('nested calls that wait for each other through a relay fail, naming the limit', async () => {

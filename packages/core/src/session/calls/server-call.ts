@@ -1,4 +1,4 @@
-import { EARLY_BYTES, FastReply, Mark, Uuid } from '@sockety/protocol-spec';
+import { EARLY_BYTES, FastReply, Mark, Part, Uuid } from '@sockety/protocol-spec';
 import { type ErrorCode, SocketyError } from '../../errors.js';
 import { Latch } from '../../support/latch.js';
 import type { Place } from '../../support/queue.js';
@@ -204,6 +204,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     this.advance(CallEvent.Failure);
     this.error = reason;
     this.message?.stop(reason);
+    // Even if all of its payload has come, it must not keep its place while it waits for memory.
+    if (this.expectsReply && this.message?.collector?.waiting) this.message.part(Part.Payload).discard(reason);
     this.replies?.fail(reason, (response) => response.number < 0);
     this.calls.onCancel(this);
     this.signals?.onCancel(reason);
