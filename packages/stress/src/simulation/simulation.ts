@@ -121,6 +121,8 @@ function isFair(
   if (nesting && code === 'any') return true;
   if (isExchange(plan)) return false;
   if (plan.timeout !== undefined && (code === 'TIMEOUT' || code === 'UNAVAILABLE')) return true;
+  // A one-way message whose time runs out at both ends at once may hear of it from the peer first.
+  if (plan.timeout !== undefined && plan.method === 'note' && code === 'DISCARDED') return true;
   return plan.depth > 0 && disruptions.length > 0 && code === 'CONNECTION_CLOSED';
 }
 

@@ -31,8 +31,8 @@ export class Corruption extends Error {}
 const sumOf = (bytes: Uint8Array): Buffer => createHash('sha1').update(bytes).digest();
 
 /** Bytes that end in their own checksum. Most are short; some pass the early bytes, and a few a window. */
-function sealed(random: Random): Buffer {
-  const size = random.between(0, random.chance(0.9) ? KiB : random.pick([32, 32, 300, 300, 2048]) * KiB);
+function sealed(random: Random, sizes: number[] = [32, 32, 300, 300, 2048]): Buffer {
+  const size = random.between(0, random.chance(0.9) ? KiB : random.pick(sizes) * KiB);
   const offset = random.between(0, NOISE.length - size);
   const bytes = NOISE.subarray(offset, offset + size);
   return Buffer.concat([bytes, sumOf(bytes)]);
@@ -105,7 +105,8 @@ export const OPERATIONS: Readonly<Record<string, (connection: Connection, random
   },
 
   async 'calls that call back'(connection, random) {
-    const bytes = sealed(random);
+    // Each level holds its input, so large ones would rightly fail at maxMemory.
+    const bytes = sealed(random, [32]);
     verify(await connection.call<Buffer>('call back', { bytes, depth: random.between(1, 3) }), bytes);
   },
 
