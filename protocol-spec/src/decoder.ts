@@ -207,12 +207,14 @@ export class Decoder<Message> {
     this.channels.expectFlags(bytes[start]);
     if (afterFields < end) throw overlongHead();
     const head = readHead(first, bytes, view, start);
+    const shaped = head.marks !== null && (head.marks & Mark.Shaped) !== 0;
+    if (shaped && (head.payloadSize === 0 || head.payloadSize > EARLY_BYTES)) throw brokenShapedPayload();
     const payloadEnd = head.payloadSize === 0 ? -1 : wholePayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && payloadEnd <= bytes.length) {
       this.channels.head(head, size, bytes, payloadEnd - head.payloadSize);
       return payloadEnd;
     }
-    if (head.marks !== null && head.marks & Mark.Shaped) return at - shapedPayloadEnd(bytes, end, head.payloadSize);
+    if (shaped) return at - shapedPayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && head.payloadSize <= EARLY_BYTES && bytes.length >= FULL_READ) return at - payloadEnd;
     this.channels.head(head, size, null, 0);
     return end;
@@ -313,7 +315,7 @@ function wholePayloadEnd(bytes: Buffer, at: number, size: number): number {
 function shapedPayloadEnd(bytes: Buffer, at: number, size: number): number {
   const afterLength = at === bytes.length ? at + 1 : at + 1 + lengthWidthOf(bytes[at]);
   const end = afterLength > bytes.length ? afterLength : wholePayloadEnd(bytes, at, size);
-  if (end < 0 || size === 0 || size > EARLY_BYTES) throw brokenShapedPayload();
+  if (end < 0) throw brokenShapedPayload();
   return end;
 }
 
