@@ -1,9 +1,16 @@
-import { FastReply, type Frame, type Head, Part } from '@sockety/protocol-spec';
+import { FastReply, type Frame, type Head, Mark, NO_DEADLINE, Part } from '@sockety/protocol-spec';
 import { toJson } from '../http/json.js';
 import { count } from './progress.js';
 
 /** The bytes that are shown of each packet. */
 export const PREVIEW_SIZE = 24;
+
+const MARK_NAMES: Readonly<Record<number, string>> = {
+  [Mark.Last]: 'Last',
+  [Mark.Shaped]: 'Shaped',
+  [Mark.Nested]: 'Nested',
+  [Mark.ShapedItems]: 'ShapedItems',
+};
 
 /** The name of a code that has one, or else its number. */
 export function fastReplyName(code: number): string {
@@ -20,11 +27,18 @@ function preview(bytes: Buffer, size: number): string {
   return `${count(size, 'byte')}  ${shown.toString('hex')}${size > PREVIEW_SIZE ? '...' : ''}  |${text}|`;
 }
 
-function headFields({ id, parent, action, expectsReply, hasStream, payloadSize, files }: Head): object {
+/** A bit that a later version has given a meaning is shown as its number. */
+function markNames(marks: number): string[] {
+  const bits = Array.from({ length: 8 }, (_, place) => marks & (1 << place)).filter((bit) => bit !== 0);
+  return bits.map((bit) => MARK_NAMES[bit] ?? `0x${bit.toString(16)}`);
+}
+
+function headFields({ id, parent, action, expectsReply, marks, hasStream, payloadSize, files }: Head): object {
   return {
     ...(parent === null ? { action } : { to: parent }),
     id,
     expectsReply,
+    marks: marks ? markNames(marks) : undefined,
     payload: payloadSize || undefined,
     stream: hasStream || undefined,
     files: files.length > 0 ? files : undefined,
@@ -47,6 +61,8 @@ export function describeFrame(frame: Frame, size?: number): string {
       return line(kind, { ...fields, bytes: undefined }, preview(frame.bytes, size ?? frame.bytes.length));
     case 'fastReply':
       return line(kind, { to: frame.id }, fastReplyName(frame.code));
+    case 'deadline':
+      return frame.remaining === NO_DEADLINE ? line(kind, fields, '(for ever)') : line(kind, fields);
     case 'hello':
       // Transcripts get pasted into bug reports.
       return line(kind, { ...fields, credentials: frame.credentials.length > 0 ? 'hidden' : undefined });
