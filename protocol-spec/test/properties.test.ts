@@ -1,12 +1,13 @@
 import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EXTENDED_OPENING, ProtocolError } from '../dist/index.js';
+import { EXTENDED_OPENING, Mark, ProtocolError } from '../dist/index.js';
 import { conversation } from './support/arbitraries.js';
 import { cutAt, decode, encode, merge } from './support/codec.js';
 import { VALID } from './support/vectors.js';
 
 const seed = 1;
+const VERSION_2_OPENING = VALID.find(({ name }) => name === 'Hello of version 2')?.bytes as Buffer;
 const cuts = fc.array(fc.nat(), { maxLength: 60, size: 'max' });
 
 const cut = (bytes: Buffer, offsets: number[]) =>
@@ -33,11 +34,11 @@ test('what is encoded decodes to itself, wherever its heads and its bytes are cu
   const property = fc.property(conversation, headPacketSize, cuts, (frames, packetSize, offsets) => {
     deepStrictEqual(decode(cut(encode(frames, packetSize), offsets)), { frames: merge(frames), midPacket: false });
   });
-  fc.assert(property, { seed, numRuns: 400 });
+  fc.assert(property, { seed, numRuns: 600 });
 });
 
 test('arbitrary bytes give frames or a protocol error, the same wherever they are cut', () => {
-  const opening = fc.constantFrom([], [0xe3], EXTENDED_OPENING);
+  const opening = fc.constantFrom([], [0xe3], EXTENDED_OPENING, [...VERSION_2_OPENING]);
   const property = fc.property(opening, fc.uint8Array({ size: 'medium' }), cuts, (first, rest, offsets) =>
     expectOneOutcome(Buffer.from([...first, ...rest]), offsets),
   );
@@ -59,4 +60,14 @@ test('the conversations hold every kind of frame that the vectors do', () => {
   const kindsOf = (frames: { kind: string }[]) => new Set(frames.map((frame) => frame.kind));
   const sampled = fc.sample(conversation, { seed, numRuns: 200 }).flat();
   expect(kindsOf(sampled)).toEqual(kindsOf(VALID.flatMap((vector) => vector.frames)));
+});
+
+test('the conversations hold every mark, on messages and on responses', () => {
+  const heads = fc
+    .sample(conversation, { seed, numRuns: 200 })
+    .flatMap((frames) => frames.flatMap((frame) => (frame.kind === 'head' ? [frame.head] : [])));
+  for (const mark of [Mark.Last, Mark.Shaped, Mark.Nested, Mark.ShapedItems]) {
+    const marked = heads.filter(({ marks }) => (marks ?? 0) & mark);
+    expect(new Set(marked.map(({ parent }) => parent === null)).size).toBe(2);
+  }
 });

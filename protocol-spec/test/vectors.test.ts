@@ -28,7 +28,9 @@ test.each(INVALID)('refuses, wherever it is cut: $name', ({ bytes, fault }) => {
 });
 
 test('each annotated example of the specification has the bytes of the vector that it names', () => {
-  const text = ['base', 'extension'].map((page) => readFileSync(new URL(`../${page}.md`, import.meta.url))).join('');
+  const text = ['base', 'extension', 'calls']
+    .map((page) => readFileSync(new URL(`../${page}.md`, import.meta.url)))
+    .join('');
   const examples = [...text.matchAll(/^```hex (.+)\n([^`]+)```/gm)];
   expect(examples).toHaveLength(text.split('```hex').length - 1);
   expect(examples).not.toHaveLength(0);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { type Frame, type Head, Part, Uuid } from '../../dist/index.js';
+import { type Frame, type Head, Mark, Part, Uuid } from '../../dist/index.js';
 
 /** A number below 2 ** bits, often at the edge between two widths. */
 function uint(bits: number) {
@@ -23,7 +23,6 @@ const reason = record({ application: fc.boolean(), unhandled: fc.boolean(), code
 const BASE_SIGNALS = [frame('heartbeat'), frame('goAway'), frame('fastReply', { id, code: uint(12) })];
 const EXTENDED_SIGNALS = [
   frame('deadline', { remaining: uint(32) }),
-  frame('hello', { patience: uint(32), maxFiles: uint(32), maxHeadSize: uint(32), credentials: blob }),
   frame('metadata', { metadata: fc.dictionary(text, text, { noNullPrototype: true }) }),
   frame('credit', { head: uint(48), part: uint(32), limit: uint(48) }),
   frame('budget', { bytes: uint(32), messages: uint(32) }),
@@ -36,6 +35,15 @@ const EXTENDED_SIGNALS = [
   frame('close', { handled: uint(48), reason }),
   frame('release', { id }),
 ];
+const VERSION_2_SIGNALS = [frame('shape', { keys: fc.array(text) }), frame('blocked', { head: uint(48) })];
+
+/** Version 1 has no further fields, and a later Hello may end after any of them. */
+function hello(version: number) {
+  const first = { patience: uint(32), maxFiles: uint(32), maxHeadSize: uint(32), credentials: blob };
+  const added = Object.entries({ version: fc.constant(version), byteBudget: uint(32), takesShapes: fc.boolean() });
+  const counts = version === 1 ? [0] : [1, 2, 3];
+  return fc.oneof(...counts.map((count) => frame('hello', { ...first, ...Object.fromEntries(added.slice(0, count)) })));
+}
 
 // The long ones straddle the size at which the encoder stops copying, and the u16 length.
 const long = fc.constantFrom(255, 256, 16_384, 16_385, 65_536).map((size) => Buffer.alloc(size, `${size}`));
@@ -61,19 +69,21 @@ function interleave(lists: Packet[][], choices: number[]) {
 const choices = fc.array(fc.nat(), { minLength: 1 });
 
 /** The packets of one message or response. A part that is `unsent` bytes short is cut, or its message aborted. */
-function message(channel: number, extended: boolean) {
+function message(channel: number, version: number) {
+  const extended = version > 0;
   const part = record({ chunks, unsent: fc.oneof({ arbitrary: fc.constant(0), weight: 9 }, uint(44)) });
   return record({
     id,
     to: fc.oneof(id, text),
     expectsReply: fc.boolean(),
+    marks: version >= 2 ? fc.option(uint(8).map((marks) => marks & ~Mark.Shaped)) : fc.constant(null),
     payload: part,
     stream: fc.option(part),
     files: fc.array(fc.tuple(text, part), { maxLength: 3 }),
     cuts: extended ? fc.boolean() : fc.constant(false),
     reason: extended ? fc.option(reason) : fc.constant(null),
     choices,
-  }).map(({ id, to, expectsReply, payload, stream, files, cuts, reason, choices }): Packet[] => {
+  }).map(({ id, to, expectsReply, marks, payload, stream, files, cuts, reason, choices }): Packet[] => {
     const sizeOf = ({ chunks, unsent }: typeof payload) => chunks.reduce((sum, chunk) => sum + chunk.length, unsent);
     const action = typeof to === 'string' ? to : '';
     const head: Head = {
@@ -82,7 +92,7 @@ function message(channel: number, extended: boolean) {
       action,
       actionSize: Buffer.byteLength(action),
       expectsReply,
-      marks: null,
+      marks,
       hasStream: stream !== null,
       payloadSize: sizeOf(payload),
       files: files.map(([name, file]) => ({ name, size: sizeOf(file) })),
@@ -102,16 +112,44 @@ function message(channel: number, extended: boolean) {
   });
 }
 
+/** A shaped payload follows its head directly, so nothing may be shuffled in between. */
+function shapedMessage(channel: number) {
+  const bytes = fc.oneof(
+    blob.filter(({ length }) => length > 0),
+    long,
+  );
+  return record({ id, parent: fc.option(id), marks: uint(8), bytes }).map(({ id, parent, marks, bytes }): Packet[] => {
+    const plain = { action: '', actionSize: 0, expectsReply: false, hasStream: false, files: [] };
+    const head: Head = { ...plain, id, parent, marks: marks | Mark.Shaped, payloadSize: bytes.length };
+    const part = Part.Payload;
+    return [
+      [
+        { kind: 'head', channel, head },
+        { kind: 'bytes', channel, part, bytes },
+        { kind: 'end', channel, part },
+      ],
+    ];
+  });
+}
+
 /** All that one end of a connection might say: messages on several channels at once, among other packets. */
 export const conversation: fc.Arbitrary<Frame[]> = record({
-  extended: fc.boolean(),
+  // 0 stands for the base protocol.
+  version: fc.constantFrom(0, 1, 2, 3),
   count: uint(12),
   channels: fc.uniqueArray(uint(12), { maxLength: 3 }),
-}).chain(({ extended, count, channels }) => {
+}).chain(({ version, count, channels }) => {
+  const extended = version > 0;
   const opening: Frame = { kind: 'opening', channels: extended ? 4096 : Math.max(count, ...channels) + 1, extended };
-  const signal = fc.oneof(...BASE_SIGNALS, ...(extended ? EXTENDED_SIGNALS : [])).map((frame): Packet => [frame]);
-  const lanes = channels.map((channel) => fc.array(message(channel, extended), { maxLength: 3 }).map((m) => m.flat()));
+  const signal = fc
+    .oneof(...BASE_SIGNALS, ...(extended ? EXTENDED_SIGNALS : []), ...(version >= 2 ? VERSION_2_SIGNALS : []))
+    .map((frame): Packet => [frame]);
+  const lanes = channels.map((channel) => {
+    const kinds = [message(channel, version), ...(version >= 2 ? [shapedMessage(channel)] : [])];
+    return fc.array(fc.oneof(...kinds), { maxLength: 3 }).map((messages) => messages.flat());
+  });
+  const greeting = extended ? fc.tuple(hello(version)) : fc.constant([]);
   return fc
-    .tuple(fc.tuple(fc.array(signal), ...lanes), choices)
-    .map(([lists, choices]) => [opening, ...interleave(lists, choices).flat()]);
+    .tuple(greeting, fc.tuple(fc.array(signal), ...lanes), choices)
+    .map(([greeting, lists, choices]) => [opening, ...greeting, ...interleave(lists, choices).flat()]);
 });

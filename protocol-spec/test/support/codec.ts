@@ -1,4 +1,4 @@
-import { createFrameDecoder, type DecoderLimits, Encoder, type Frame } from '../../dist/index.js';
+import { createFrameDecoder, type DecoderLimits, Encoder, type Frame, Mark } from '../../dist/index.js';
 
 export function cutAt(bytes: Buffer, offsets: number[]) {
   const edges = [0, ...offsets.toSorted((a, b) => a - b), bytes.length];
@@ -24,12 +24,13 @@ export function decode(chunks: Buffer[], limits?: DecoderLimits) {
   return { frames: merge(frames), midPacket: decoder.midPacket };
 }
 
-/** With `headPacketSize`, longer heads go on in Continue packets. */
+/** With `headPacketSize`, longer heads go on in Continue packets, unless they are shaped and so may not. */
 export function encode(frames: Frame[], headPacketSize?: number) {
   const encoder = new Encoder();
   for (const frame of frames) {
     if ('channel' in frame) encoder.switchTo(frame.channel);
-    if (frame.kind === 'head' && headPacketSize !== undefined) encoder.headInPieces(frame.head, headPacketSize);
+    if (frame.kind === 'head' && headPacketSize !== undefined && !((frame.head.marks ?? 0) & Mark.Shaped))
+      encoder.headInPieces(frame.head, headPacketSize);
     else write(encoder, frame);
   }
   return Buffer.concat(encoder.take().buffers);

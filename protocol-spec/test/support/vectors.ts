@@ -33,6 +33,7 @@ const load = (name: string) =>
 export const VALID: { name: string; canonical: boolean; bytes: Buffer; frames: Frame[] }[] = [
   ...load('base'),
   ...load('extension'),
+  ...load('version-2'),
 ];
 
 export const INVALID: { name: string; bytes: Buffer; fault: Buffer }[] = load('invalid');
