@@ -83,7 +83,11 @@ export class FrameRouter implements FrameSink<InboundMessage> {
 
   abort(message: InboundMessage, reason: Reason | null): void {
     this.open?.remove(message);
-    message.abort(reason === null ? new SocketyError('ABORTED', 'The peer aborted the message') : fromReason(reason));
+    message.abort(
+      reason === null
+        ? new SocketyError('ABORTED', 'The peer aborted the message')
+        : fromReason(reason, this.to.peer.dialect),
+    );
   }
 
   fastReply(id: Uuid, code: number): void {
@@ -140,7 +144,7 @@ export class FrameRouter implements FrameSink<InboundMessage> {
         to.serverCalls.table.find(packet.id)?.onRelease();
         break;
       case 'failure':
-        to.clientCalls.table.find(packet.id)?.onFailure(fromReason(packet.reason));
+        to.clientCalls.table.find(packet.id)?.onFailure(fromReason(packet.reason, to.peer.dialect));
         break;
       case 'ping':
         this.noise(Noise.Churn);

@@ -160,7 +160,7 @@ export class ServerCalls {
   writeFailure(call: ServerCall, error: SocketyError, code: FastReply): void {
     if (!this.peer.extended) this.writeCode(call, code);
     else if (call.error === null)
-      this.sendQueue.output.control({ kind: 'failure', id: call.id, reason: sendableReason(error) });
+      this.sendQueue.output.control({ kind: 'failure', id: call.id, reason: sendableReason(error, this.peer.dialect) });
   }
 
   private evict(oldest: ServerCall, limit: number): void {

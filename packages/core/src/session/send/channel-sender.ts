@@ -1,6 +1,7 @@
 import { EARLY_BYTES, EMPTY, Part, partName } from '@sockety/protocol-spec';
 import { markReceived, SocketyError } from '../../errors.js';
 import { Queue } from '../../support/queue.js';
+import type { Dialect } from '../../values/index.js';
 import { sendableReason } from '../reasons.js';
 import type { Source } from './content.js';
 import type { Carrier, OutboundMessage } from './outbound-message.js';
@@ -16,6 +17,7 @@ const PARALLEL_FILES = 16;
 export interface SenderHost {
   readonly output: Output;
   readonly extended: boolean;
+  readonly dialect: Dialect;
   readonly spareBudget: number;
   readonly readAt: number;
   wake(sender: ChannelSender): void;
@@ -116,7 +118,7 @@ export class ChannelSender implements Carrier {
   giveUp(error: SocketyError): void {
     const { output, extended } = this.scheduler;
     output.switchTo(this.channel);
-    if (extended) output.extension({ kind: 'abort', reason: sendableReason(error) });
+    if (extended) output.extension({ kind: 'abort', reason: sendableReason(error, this.scheduler.dialect) });
     else output.abort();
     output.commit();
     if (this.openBodies > 0) this.message.written.settle(error);

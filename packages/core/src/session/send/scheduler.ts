@@ -1,5 +1,6 @@
 import { headSize, MAX_OPEN_WEIGHT, weighHead } from '@sockety/protocol-spec';
 import { Queue } from '../../support/queue.js';
+import type { Dialect } from '../../values/index.js';
 import type { PeerTerms } from '../peer-terms.js';
 import { type Clock, NEVER } from '../ports.js';
 import { ChannelSender, type SenderHost } from './channel-sender.js';
@@ -43,6 +44,10 @@ export class Scheduler implements SenderHost {
     this.channels = new Channels(owner.peer.channels);
     this.output = owner.output;
     this.extended = owner.peer.extended;
+  }
+
+  get dialect(): Dialect {
+    return this.owner.peer.dialect;
   }
 
   get spareBudget(): number {
