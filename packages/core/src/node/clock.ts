@@ -1,13 +1,15 @@
 import { performance } from 'node:perf_hooks';
 import timers from 'node:timers';
+import { runInThisContext } from 'node:vm';
 import type { Alarm, Clock, Sleeper } from '../session/ports.js';
 import { detached } from './detached.js';
 
 // Taken now, since a test runner's fake timers replace them later, and the network does not wait for those.
 const { setTimeout, clearTimeout, setImmediate } = timers;
-const { nextTick } = process;
+// Jest can fake these even earlier, but only in the context that it makes for a test.
+const { nextTick }: NodeJS.Process = runInThisContext('process');
+const { now: wallTime }: DateConstructor = runInThisContext('Date');
 const now = performance.now.bind(performance);
-const wallTime = Date.now;
 
 /** A wait of over a second is rounded up to this, so that idle connections share their timers. */
 const COARSE = 50;

@@ -42,7 +42,7 @@ class Rest {
       this.repliedBeforeFailure = this.message.replied;
       this.result = error;
       // The middleware may have dropped the promise, which after a synchronous throw is not made yet.
-      queueMicrotask(() => harmless(this.outcome));
+      void Promise.resolve().then(() => void harmless(this.outcome));
       throw error;
     }
   }

@@ -1,6 +1,7 @@
 import type { Connection } from '../connection/connection.js';
 import type { Outgoing } from '../connection/outgoing.js';
 import { SocketyError } from '../errors.js';
+import { startTimer } from './timers.js';
 
 /** How long a broadcast waits for a client. One that takes longer is not waited for until it has caught up. */
 const PATIENCE = 1000;
@@ -12,11 +13,11 @@ export function broadcast(clients: readonly Connection[], outgoing: Outgoing<'me
   return new Promise((resolve) => {
     const awaited = new Set<Connection>();
     let reached = clients.length;
-    let timer: NodeJS.Timeout | undefined;
+    let stopTimer: (() => void) | undefined;
     const settle = (client: Connection): void => {
       if (client.queuedBytes === 0) lagging.delete(client);
       if (!awaited.delete(client) || awaited.size > 0) return;
-      clearTimeout(timer);
+      stopTimer?.();
       resolve(reached);
     };
     for (const client of clients) {
@@ -35,7 +36,7 @@ export function broadcast(clients: readonly Connection[], outgoing: Outgoing<'me
     }
     if (awaited.size === 0) resolve(reached);
     else {
-      timer = setTimeout(() => {
+      stopTimer = startTimer(() => {
         for (const client of awaited) lagging.add(client);
         resolve(reached);
       }, PATIENCE);

@@ -13,12 +13,12 @@ import { MessageHandler } from '../routing/message-handler.js';
 import { Bell } from '../support/bell.js';
 import { brand } from '../support/brand.js';
 import { ignore, isPromiseLike } from '../support/deferred.js';
-import { timerDelay } from '../support/timer.js';
 import { broadcast } from './broadcast.js';
 import { DuplexLink } from './duplex-link.js';
 import { type ListenOptions, listen, listenOptions } from './listen.js';
 import { SecureListener } from './secure-listener.js';
 import { SocketLink } from './socket-link.js';
+import { startTimer } from './timers.js';
 
 export interface ServerEvents {
   /** A client is ready, and has been accepted by `authenticate` if there is one. */
@@ -187,10 +187,10 @@ export class Server extends EventEmitter<ServerEvents> {
     const stopped = new Promise((resolve) => this.listener.close(resolve));
     for (const handshake of this.handshakes) handshake.destroy();
     const graceOver = this.graceOver.wait();
-    const timer = setTimeout(() => this.graceOver.ring(), timerDelay(this.setup.limits.closeTimeout));
+    const stopTimer = startTimer(() => this.graceOver.ring(), this.setup.limits.closeTimeout);
     await Promise.all([stopped, ...Array.from(this.open, (client) => client.close())]);
     await Promise.race([Promise.all(this.finishing), graceOver]);
-    clearTimeout(timer);
+    stopTimer();
     this.closing = null;
     emitSafely(this, 'close', undefined);
   }
