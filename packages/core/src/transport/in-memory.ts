@@ -6,6 +6,7 @@ import { checkOptionNames } from '../option-names.js';
 import { connect } from './connect.js';
 import { DuplexLink } from './duplex-link.js';
 import { Server } from './server.js';
+import { holdProcess } from './timers.js';
 
 type Callback = (error?: Error | null) => void;
 
@@ -48,6 +49,8 @@ export function connectInMemory(server: Server, options: ClientOptions = {}): Co
   near.other = far;
   far.other = near;
   const connection = connect({ ...checkOptionNames(options, CLIENT_OPTIONS, 'connectInMemory'), socket: near });
+  // Or the process could end while a call waits for its timeout.
+  near.once('close', holdProcess());
   server.adopt(new DuplexLink(far, 'connectInMemory'));
   return connection;
 }
