@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { describe, SocketyError } from '../errors.js';
@@ -22,8 +23,10 @@ const SO_PEERCRED = 17;
 let getsockopt: GetSockOpt | undefined;
 
 function load(): GetSockOpt {
+  // Only a bundle in the form of an ES module has no `__filename`, and its packages are those of the main script.
+  const from = typeof __filename === 'string' ? __filename : realpathSync(process.argv[1]);
   // Not a plain `require`, or bundlers would look for a package that may not be installed.
-  const koffi = createRequire(__filename)('koffi') as Koffi;
+  const koffi = createRequire(from)('koffi') as Koffi;
   return koffi.load(null).func('int getsockopt(int fd, int level, int name, void *value, void *size)');
 }
 
