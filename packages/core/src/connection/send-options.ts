@@ -66,7 +66,7 @@ export function termsOf(options: CallOptions): CallTerms | null {
     const served = (parent !== null && 'message' in parent ? parent.message : parent)?.call;
     if (served === undefined) throw misuse("parent must be a handler's context or message");
     const { deadline } = served;
-    if (deadline !== null && deadline < (limit?.at ?? Number.POSITIVE_INFINITY))
+    if (deadline !== null && (limit === null || deadline < limit.at))
       limit = { timeout: deadline - clock.now(), at: deadline };
     signals = [...signals, served.signal];
   }
