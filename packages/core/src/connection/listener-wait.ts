@@ -32,7 +32,8 @@ export class ListenerWait implements Sleeper {
 
   onAlarm(): void {
     const { inbox, clock, drain } = this.session;
-    if (drain !== null || clock.now() >= this.until || inbox.calls.some((call) => call.expectsReply)) this.onOver();
+    const isUp = clock.now() >= this.until || inbox.length >= MAX_UNHEARD;
+    if (drain !== null || isUp || inbox.calls.some((call) => call.expectsReply)) this.onOver();
     else this.alarm = clock.setAlarm(this, REQUEST_WAIT);
   }
 }
