@@ -60,7 +60,7 @@ export function checkServerTls(options: TlsOptions): void {
   const { cert, pfx, SNICallback, pskCallback, requestCert, rejectUnauthorized, ca } = options;
   if (!(cert ?? pfx ?? SNICallback ?? pskCallback)) throw misuse('createSecureServer() needs a key and a cert');
   checkPems(options);
-  if (requestCert && !ca)
+  if (requestCert && ![ca].flat().some(Boolean))
     throw misuse('requestCert needs ca: without it, any certificate from a public authority would be admitted');
   if (rejectUnauthorized && !requestCert)
     throw misuse('On a server, rejectUnauthorized does nothing without requestCert: true');

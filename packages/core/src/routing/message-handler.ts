@@ -44,8 +44,9 @@ export class MessageHandler extends (Listener as unknown as new () => (message: 
   healthy = true;
   private readonly mounted: MessageHandler[] = [];
 
-  constructor() {
+  constructor(...nothing: []) {
     super();
+    refuseMore('constructor', nothing);
     this.addBuiltIn(HEALTH_ACTION, () => ({ healthy: this.allHealthy() }));
   }
 

@@ -85,8 +85,9 @@ export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOpti
     throw misuse('The address is for TLS: use secureConnect()');
   const { socket } = options;
   if (socket === undefined) return dial(options, false, (each) => net.connect(each as net.NetConnectOpts));
-  if (options.port !== undefined || options.path !== undefined)
-    throw misuse('connect() takes a socket or an address, not both');
+  const forDialling = TCP_CLIENT_OPTIONS.find((name) => name !== 'socket' && Reflect.get(options, name) !== undefined);
+  if (forDialling !== undefined)
+    throw misuse(`connect() takes a socket or an address, not both: ${forDialling} would be ignored`);
   return detached(() => new Connection(new DuplexLink(socket, 'connect'), clientSetup(options)));
 };
 

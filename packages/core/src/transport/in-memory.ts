@@ -45,6 +45,7 @@ class End extends Duplex {
 /** A connection to a server that need not listen. It runs the real protocol, authentication included. */
 export function connectInMemory(server: Server, options: ClientOptions = {}): Connection {
   if (!(server instanceof Server)) throw misuse('connectInMemory() takes a server, made by createServer()');
+  server.checkHandler();
   const [near, far] = [new End(), new End()];
   near.other = far;
   far.other = near;

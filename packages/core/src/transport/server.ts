@@ -116,7 +116,7 @@ export class Server extends EventEmitter<ServerEvents> {
     const options = listenOptions(given);
     if ((options as { protocol?: string }).protocol === 'tls' && this.secure === null)
       throw misuse('The address is for TLS: use createSecureServer()');
-    this.handler?.router.checkGuards();
+    this.checkHandler();
     this.starting = listen(this.listener, options, this.mode);
     try {
       await this.starting;
@@ -126,7 +126,10 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 
   /** Serves one client over any Duplex, as if it had connected. A secure server speaks TLS over it. */
-  accept(duplex: Duplex): void {
+  accept(duplex: Duplex): void;
+  accept(duplex: Duplex, options?: unknown): void {
+    if (typeof options === 'object') throw misuse('accept() takes only a Duplex: options go to createServer()');
+    this.checkHandler();
     const link = new DuplexLink(duplex, 'accept');
     if (this.secure === null) this.adopt(link);
     else this.secure.server.emit('connection', duplex);
@@ -135,6 +138,11 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal Serves one client over a transport that is connected, and needs no TLS of ours. */
   adopt(transport: Transport): void {
     this.admit(new Connection(transport, this.setup));
+  }
+
+  /** @internal Throws if the handler is unfit to serve. */
+  checkHandler(): void {
+    this.handler?.router.checkGuards();
   }
 
   /** As `net.Server` gives it. */
