@@ -1,5 +1,5 @@
 import { Accumulator } from './accumulator.js';
-import { brokenShapedPayload, overlongHead } from './channel.js';
+import { brokenPromise, overlongHead } from './channel.js';
 import { ChannelTable } from './channel-table.js';
 import {
   EARLY_BYTES,
@@ -7,13 +7,12 @@ import {
   MAX_CHANNELS,
   MAX_EXTENSION_SIZE,
   MAX_NAME_SIZE,
-  Mark,
   PacketType,
   Part,
 } from './constants.js';
 import { DEADLINE_KIND, readExtension } from './extension.js';
 import { type DecoderLimits, type FrameSink, Noise } from './frame-sink.js';
-import { declaresFiles, fieldsEnd, readHead } from './head.js';
+import { declaresFiles, fieldsEnd, promisesWhole, readHead } from './head.js';
 import { readUint, viewOf } from './integers.js';
 import { headerSize, matchOpening, readHeader } from './opening.js';
 import { hex, ProtocolError } from './protocol-error.js';
@@ -207,14 +206,13 @@ export class Decoder<Message> {
     this.channels.expectFlags(bytes[start]);
     if (afterFields < end) throw overlongHead();
     const head = readHead(first, bytes, view, start);
-    const shaped = head.marks !== null && (head.marks & Mark.Shaped) !== 0;
-    if (shaped && (head.payloadSize === 0 || head.payloadSize > EARLY_BYTES)) throw brokenShapedPayload();
+    if (promisesWhole(head) && (head.payloadSize === 0 || head.payloadSize > EARLY_BYTES)) throw brokenPromise();
     const payloadEnd = head.payloadSize === 0 ? -1 : wholePayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && payloadEnd <= bytes.length) {
       this.channels.head(head, size, bytes, payloadEnd - head.payloadSize);
       return payloadEnd;
     }
-    if (shaped) return at - shapedPayloadEnd(bytes, end, head.payloadSize);
+    if (promisesWhole(head)) return at - promisedPayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && head.payloadSize <= EARLY_BYTES && bytes.length >= FULL_READ) return at - payloadEnd;
     this.channels.head(head, size, null, 0);
     return end;
@@ -311,11 +309,11 @@ function wholePayloadEnd(bytes: Buffer, at: number, size: number): number {
   return at + width < bytes.length && readUint(bytes, at + 1, width) === size ? at + 1 + width + size : -1;
 }
 
-/** How far to read on for a shaped payload that has not all come: it must follow its head in one packet. */
-function shapedPayloadEnd(bytes: Buffer, at: number, size: number): number {
+/** How far to read on for a payload that must follow its head in one packet, and has not all come. */
+function promisedPayloadEnd(bytes: Buffer, at: number, size: number): number {
   const afterLength = at === bytes.length ? at + 1 : at + 1 + lengthWidthOf(bytes[at]);
   const end = afterLength > bytes.length ? afterLength : wholePayloadEnd(bytes, at, size);
-  if (end < 0) throw brokenShapedPayload();
+  if (end < 0) throw brokenPromise();
   return end;
 }
 
