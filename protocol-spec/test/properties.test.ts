@@ -66,7 +66,7 @@ test('the conversations hold every mark, on messages and on responses', () => {
   const heads = fc
     .sample(conversation, { seed, numRuns: 200 })
     .flatMap((frames) => frames.flatMap((frame) => (frame.kind === 'head' ? [frame.head] : [])));
-  for (const mark of [Mark.Last, Mark.Shaped, Mark.Nested, Mark.ShapedItems]) {
+  for (const mark of [Mark.Last, Mark.Shaped, Mark.Nested, Mark.ShapedItems, Mark.Whole]) {
     const marked = heads.filter(({ marks }) => (marks ?? 0) & mark);
     expect(new Set(marked.map(({ parent }) => parent === null)).size).toBe(2);
   }

@@ -35,6 +35,7 @@ const EXTENDED_SIGNALS = [
   frame('close', { handled: uint(48), reason }),
   frame('release', { id }),
 ];
+const WHOLE_OR_SHAPED = Mark.Whole | Mark.Shaped;
 const VERSION_2_SIGNALS = [frame('shape', { keys: fc.array(text) }), frame('blocked', { head: uint(48) })];
 
 /** Version 1 has no further fields, and a later Hello may end after any of them. */
@@ -76,7 +77,7 @@ function message(channel: number, version: number) {
     id,
     to: fc.oneof(id, text),
     expectsReply: fc.boolean(),
-    marks: version >= 2 ? fc.option(uint(8).map((marks) => marks & ~Mark.Shaped)) : fc.constant(null),
+    marks: version >= 2 ? fc.option(uint(8).map((marks) => marks & ~WHOLE_OR_SHAPED)) : fc.constant(null),
     payload: part,
     stream: fc.option(part),
     files: fc.array(fc.tuple(text, part), { maxLength: 3 }),
@@ -112,15 +113,20 @@ function message(channel: number, version: number) {
   });
 }
 
-/** A shaped payload follows its head directly, so nothing may be shuffled in between. */
-function shapedMessage(channel: number) {
+/** A whole or shaped payload follows its head directly, so nothing may be shuffled in between. */
+function wholeMessage(channel: number) {
   const bytes = fc.oneof(
     blob.filter(({ length }) => length > 0),
     long,
   );
-  return record({ id, parent: fc.option(id), marks: uint(8), bytes }).map(({ id, parent, marks, bytes }): Packet[] => {
+  return record({
+    id,
+    parent: fc.option(id),
+    marks: uint(8).filter((marks) => (marks & WHOLE_OR_SHAPED) !== 0),
+    bytes,
+  }).map(({ id, parent, marks, bytes }): Packet[] => {
     const plain = { action: '', actionSize: 0, expectsReply: false, hasStream: false, files: [] };
-    const head: Head = { ...plain, id, parent, marks: marks | Mark.Shaped, payloadSize: bytes.length };
+    const head: Head = { ...plain, id, parent, marks, payloadSize: bytes.length };
     const part = Part.Payload;
     return [
       [
@@ -145,7 +151,7 @@ export const conversation: fc.Arbitrary<Frame[]> = record({
     .oneof(...BASE_SIGNALS, ...(extended ? EXTENDED_SIGNALS : []), ...(version >= 2 ? VERSION_2_SIGNALS : []))
     .map((frame): Packet => [frame]);
   const lanes = channels.map((channel) => {
-    const kinds = [message(channel, version), ...(version >= 2 ? [shapedMessage(channel)] : [])];
+    const kinds = [message(channel, version), ...(version >= 2 ? [wholeMessage(channel)] : [])];
     return fc.array(fc.oneof(...kinds), { maxLength: 3 }).map((messages) => messages.flat());
   });
   const greeting = extended ? fc.tuple(hello(version)) : fc.constant([]);

@@ -24,12 +24,16 @@ export function decode(chunks: Buffer[], limits?: DecoderLimits) {
   return { frames: merge(frames), midPacket: decoder.midPacket };
 }
 
-/** With `headPacketSize`, longer heads go on in Continue packets, unless they are shaped and so may not. */
+/** With `headPacketSize`, longer heads go on in Continue packets, unless their marks forbid it. */
 export function encode(frames: Frame[], headPacketSize?: number) {
   const encoder = new Encoder();
   for (const frame of frames) {
     if ('channel' in frame) encoder.switchTo(frame.channel);
-    if (frame.kind === 'head' && headPacketSize !== undefined && !((frame.head.marks ?? 0) & Mark.Shaped))
+    if (
+      frame.kind === 'head' &&
+      headPacketSize !== undefined &&
+      !((frame.head.marks ?? 0) & (Mark.Whole | Mark.Shaped))
+    )
       encoder.headInPieces(frame.head, headPacketSize);
     else write(encoder, frame);
   }

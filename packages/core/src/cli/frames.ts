@@ -10,6 +10,7 @@ const MARK_NAMES: Readonly<Record<number, string>> = {
   [Mark.Shaped]: 'Shaped',
   [Mark.Nested]: 'Nested',
   [Mark.ShapedItems]: 'ShapedItems',
+  [Mark.Whole]: 'Whole',
 };
 
 /** The name of a code that has one, or else its number. */

@@ -40,13 +40,13 @@ test('a capture is printed frame by frame, with one line for a packet however it
 test('marks and the packets of version 2 are named', async () => {
   const id = '00'.repeat(16);
   const input = hex(`e2 0010 1000 a0  f0 15 01 30750000 a0860100 00000001 0000 02 00000100 01
-    f0 09 0f 0200 0100 78 0100 1b  f0 05 00 ffffffff  21 15 41 07 ${id} 01 61 03  e0 03 410102
+    f0 09 0f 0200 0100 78 0100 1b  f0 05 00 ffffffff  21 15 41 17 ${id} 01 61 03  e0 03 410102
     52 22 01 88 ${id} ${id}  f0 07 10 010000000000`);
   const { code, stdout } = await runCommand(['decode'], { input });
   expect(code).toBe(0);
   expect(stdout).toContain('version=2 byteBudget=65536 takesShapes=true\n');
   expect(stdout).toContain('shape     keys=["x","\\u001b"]\ndeadline  remaining=4294967295 (for ever)\n');
-  expect(stdout).toMatch(/^message .* marks=\["Last","Shaped","Nested"\] payload=3$/m);
+  expect(stdout).toMatch(/^message .* marks=\["Last","Shaped","Nested","Whole"\] payload=3$/m);
   expect(stdout).toMatch(/^response .* marks=\["ShapedItems","0x80"\] stream=true\nblocked +head=1\n$/m);
 });
 
