@@ -56,7 +56,9 @@ test('no timer or handle is left once both ends have closed', async () => {
     import { connect, connectInMemory, createServer, Draft, MessageHandler } from 'sockety';
     const open = new Map();
     createHook({
-      init: (id, type) => /Timeout|TCPWRAP|TCPSERVERWRAP/.test(type) && open.set(id, type),
+      // As jest does, it takes a resource that has no hasRef() for an open one.
+      init: (id, type, _trigger, { hasRef }) =>
+        (/Timeout|TCPWRAP|TCPSERVERWRAP/.test(type) || (type === 'sockety' && !hasRef)) && open.set(id, type),
       destroy: (id) => open.delete(id),
     }).enable();
     const server = createServer(new MessageHandler().rpc('echo', (input) => input));
