@@ -19,6 +19,8 @@ const endsOf = (socket: net.Socket): string => `${socket.remoteAddress} ${socket
 export class SecureListener {
   readonly server: tls.Server;
   private readonly handshakes = new Map<string, net.Socket>();
+  /** Unix sockets and Duplexes, which have no ends to be known by, whether or not their handshake is over. */
+  private readonly nameless = new Set<net.Socket>();
 
   constructor(
     /** Node's `setSecureContext` forgets what it is not given again, such as `ca`. */
@@ -54,9 +56,16 @@ export class SecureListener {
     this.options = merged;
   }
 
-  /** A Unix socket has no ends to be known by. Its handshake is local, and only `handshakeTimeout` bounds it. */
+  /** Ends the handshakes that its owner was not told of. Call it once every connection has closed. */
+  dropTheRest(): void {
+    for (const socket of this.nameless) socket.destroy();
+  }
+
   private begin(socket: net.Socket): void {
-    if (socket.remotePort === undefined) return;
+    if (socket.remotePort === undefined) {
+      this.nameless.add(socket.once('close', () => this.nameless.delete(socket)));
+      return;
+    }
     const ends = endsOf(socket);
     this.handshakes.set(ends, socket);
     socket.once('close', () => this.handshakes.get(ends) === socket && this.end(ends));

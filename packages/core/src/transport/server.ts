@@ -196,7 +196,9 @@ export class Server extends EventEmitter<ServerEvents> {
     for (const handshake of this.handshakes) handshake.destroy();
     const graceOver = this.graceOver.wait();
     const stopTimer = startTimer(() => this.graceOver.ring(), this.setup.limits.closeTimeout);
-    await Promise.all([stopped, ...Array.from(this.open, (client) => client.close())]);
+    await Promise.all(Array.from(this.open, (client) => client.close()));
+    this.secure?.dropTheRest();
+    await stopped;
     await Promise.race([Promise.all(this.finishing), graceOver]);
     stopTimer();
     this.closing = null;

@@ -11,8 +11,10 @@ import {
   FileTransfer,
   type Message,
   MessageHandler,
+  RemoteError,
   type Response,
   secureConnect,
+  Uuid,
 } from 'sockety';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createAuthority } from '../support/certificates.js';
@@ -20,7 +22,8 @@ import { dial, HOST, pair, portOf, serve } from '../support/connections.js';
 import { failure, outcomeOf } from '../support/expectations.js';
 import { temporaryFolder } from '../support/folders.js';
 import { eventually } from '../support/items.js';
-import { rawClient } from '../support/raw-peer.js';
+import { rawClient, until, withRawClient } from '../support/raw-peer.js';
+import { EXTENDED_OPENING, extension, head, hex } from '../support/wire.js';
 
 const upload = Draft.for('upload').files([FileTransfer.buffer('new', 'taken')]);
 
@@ -136,4 +139,21 @@ test('a name whose every address was slow to answer gets a second, more patient 
   await client.ready();
   expect(lookup).toHaveBeenCalledTimes(2);
   await client.close();
+});
+
+test("an error's details pass to and from a peer in another language as standard MessagePack", async () => {
+  const hello = hex('f0 15 01 30750000 a0860100 00000001 0000 02 00008000 00');
+  const raw = { extended: true, opening: Buffer.concat([EXTENDED_OPENING, hello]) };
+  const handler = new MessageHandler().rpc('test', () =>
+    Promise.reject(new RemoteError('A', '', [new Set([1]), undefined])),
+  );
+  const { peer, connection } = await withRawClient(handler, raw);
+  peer.send(head());
+  const [fields] = await until(() => peer.extensionsOf('failure').length > 0 && peer.extensionsOf('failure'));
+  expect(fields.subarray(-6)).toEqual(hex('0400 92 9101 c0'));
+
+  const id = Uuid.random();
+  const reply = connection.send(Draft.for('ask')(), { id }).responses().next();
+  peer.send(extension('failure', hex(`${id} 01 00 0100 41 0000 0900 d3 ffffff0000000000`)));
+  await expect(reply).rejects.toMatchObject({ code: 'A', details: -(2 ** 40) });
 });

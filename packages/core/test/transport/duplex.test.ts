@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import net from 'node:net';
+import { join } from 'node:path';
 import { Duplex, PassThrough, Readable, Writable } from 'node:stream';
 import {
   type Connection,
@@ -20,6 +21,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { createAuthority } from '../support/certificates.js';
 import { HOST, serve } from '../support/connections.js';
 import { duplexPair } from '../support/duplexes.js';
+import { temporaryFolder } from '../support/folders.js';
 import { eventually, gather, untilSteady } from '../support/items.js';
 import { startScript } from '../support/processes.js';
 
@@ -51,12 +53,12 @@ const closing = (connection: Connection) => new Promise((resolve) => connection.
 
 function crossed<Pipe extends { readable: unknown; writable: unknown }>(
   make: () => Pipe,
-  join: (ends: Pipe) => Duplex,
+  combine: (ends: Pipe) => Duplex,
 ) {
   const [a, b] = [make(), make()];
   return [
-    join({ readable: a.readable, writable: b.writable } as Pipe),
-    join({ readable: b.readable, writable: a.writable } as Pipe),
+    combine({ readable: a.readable, writable: b.writable } as Pipe),
+    combine({ readable: b.readable, writable: a.writable } as Pipe),
   ];
 }
 
@@ -211,6 +213,31 @@ test('a secure server speaks TLS over a Duplex, and none in memory', async () =>
   const clients = [secureConnect({ socket: near, ca, credentials }), connectInMemory(server, { credentials })];
   expect(await Promise.all(clients.map((client) => client.call('who')))).toEqual(['ada', 'ada']);
   await Promise.all([server.close(), ...clients.map((client) => client.close())]);
+});
+
+test('a closing secure server drops handshakes over a Duplex and a Unix socket, and lets calls there finish', async () => {
+  const { ca, issue } = await createAuthority();
+  const handler = makeHandler().rpc('outlast', (_input, { draining }) => once(draining, 'abort').then(() => 'done'));
+  const server = createSecureServer({ ...(await issue()), handshakeTimeout: Number.POSITIVE_INFINITY }, handler);
+  const path = join(temporaryFolder(), 'socket');
+  await server.listen(path);
+  const [silent] = duplexPair();
+  server.accept(silent);
+  const dropped = once(net.connect(path).resume(), 'close');
+  const client = secureConnect(path, { ca });
+  const call = client.call('outlast');
+  await client.call('echo');
+  await Promise.all([server.close(), dropped]);
+  expect([await call, silent.destroyed]).toEqual(['done', true]);
+});
+
+test("a refused client is told why, though the server's Duplex has yet to confirm its first write", async () => {
+  const ends = duplexPair({}, (chunk, to, done) => {
+    to.push(chunk);
+    if (to === ends[0]) setTimeout(done, 100);
+    else done();
+  });
+  await expect(over(ends, 'wrong').client.ready()).rejects.toMatchObject({ code: 'UNAUTHORIZED' });
 });
 
 describe('in memory', () => {
