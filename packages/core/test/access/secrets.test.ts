@@ -11,7 +11,7 @@ import {
 import { expect, test } from 'vitest';
 import { pair } from '../support/connections.js';
 import { failure } from '../support/expectations.js';
-import { drain, gather } from '../support/items.js';
+import { drain, eventually, gather } from '../support/items.js';
 
 const Vault = defineService('vault', {
   get: Method.unary(),
@@ -73,16 +73,14 @@ test('nor does it pass through a stream that is handed on, in either direction',
   });
 
   const vault = await pair(new MessageHandler().service(Vault, { get: refuse, list, put: refuse }));
-  const heard = new Promise((resolve) => {
-    const put = async (items) => resolve((await drain(items)).error);
-    void pair(new MessageHandler().service(Vault, { get() {}, list, put })).then(({ client }) =>
-      createClient(Vault, client)
-        .put(createClient(Vault, vault.client).list())
-        .catch(() => {}),
-    );
-  });
-  expect(await heard).toEqual(failure('CANCELLED'));
-  expect(String(await heard)).not.toContain('secret');
+  let heard: unknown;
+  async function put(items: AsyncIterable<number>) {
+    heard = (await drain(items)).error;
+  }
+  const { client } = await pair(new MessageHandler().service(Vault, { get() {}, list, put }));
+  await expect(createClient(Vault, client).put(createClient(Vault, vault.client).list())).rejects.toThrow();
+  await eventually(() => expect(heard).toEqual(failure('CANCELLED')));
+  expect(String(heard)).not.toContain('secret');
 });
 
 test("another service's refusal is not taken for this one's", async () => {

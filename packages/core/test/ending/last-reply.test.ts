@@ -145,7 +145,7 @@ describe.each([
       const controller = new AbortController();
       const items = createClient(Feed, met.client).upTo(0, {
         signal: controller.signal,
-        timeout: how === 'timeout' ? 500 : undefined,
+        timeout: how === 'timeout' ? 1000 : undefined,
       });
       await items.next();
       if (how === 'break') await items.return?.();
