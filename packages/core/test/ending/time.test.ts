@@ -13,7 +13,9 @@ test.each([
   ['small calls', 10_000],
   ['large calls', 1_000_000],
 ])('%s that can never leave time out', async (_name, size) => {
-  const { connection } = await withRawServer(undefined, { extended: true }, { replyTimeout: 100 });
+  const { connection, peer } = await withRawServer(undefined, { extended: true }, { replyTimeout: 100 });
+  // It gives nothing back, and its reader knows only the base Abort, after which no channel is used again.
+  peer.socket.removeAllListeners('data').resume();
   const input = Buffer.alloc(size);
   const calls = Array.from({ length: 12_000_000 / size }, () =>
     connection.call('a', input).catch((error) => error.code),
