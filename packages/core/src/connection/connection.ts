@@ -12,7 +12,7 @@ import { Dispatcher } from './dispatcher.js';
 import { emitSafely, INSPECT } from './emitter.js';
 import type { Message } from './message.js';
 import { checkOneWay, type Outgoing } from './outgoing.js';
-import type { Peer } from './peer.js';
+import type { Identity, Peer } from './peer.js';
 import type { SendOptions } from './send-options.js';
 import { BaseSender, type Interceptor } from './sender.js';
 import type { Setup } from './setup.js';
@@ -54,7 +54,7 @@ export interface Transport extends Link {
 /** One end of a connection. Both ends can do the same. */
 export class Connection extends BaseSender<ConnectionEvents> {
   /** What the server's `authenticate` returned for this peer. */
-  readonly identity: unknown = undefined;
+  readonly identity: Identity = undefined;
   /** @internal */
   readonly session: Session;
   /** @internal */
@@ -144,6 +144,18 @@ export class Connection extends BaseSender<ConnectionEvents> {
   /** Resolves with the round-trip time in milliseconds. A base peer cannot answer. */
   ping(): Promise<number> {
     return harmless(this.measureRoundTrip());
+  }
+
+  /** Lets the process exit while the connection is idle: never while a call, a message or a stream is under way. */
+  unref(): this {
+    this.session.setReferenced(false);
+    return this;
+  }
+
+  /** Undoes `unref()`. */
+  ref(): this {
+    this.session.setReferenced(true);
+    return this;
   }
 
   /** Lets the work under way finish, for up to `closeTimeout`, and then closes. It never rejects. */

@@ -3,9 +3,9 @@ import { misuse } from '../errors.js';
 import { DEFAULT_LIMITS, type Limits, resolveLimits } from '../limits.js';
 import { clock, heapLimit } from '../platform.js';
 import { Role } from '../session/handshake.js';
+import type { SessionSetup } from '../session/host.js';
 import { Memory } from '../session/load/memory.js';
 import { Turns } from '../session/load/turns.js';
-import type { SessionSetup } from '../session/session.js';
 import { fitValuesToHeap, pack, unpackCredentials } from '../values/index.js';
 import type { Owner } from './dispatcher.js';
 import { checkInterceptors, type Interceptor } from './sender.js';
@@ -56,7 +56,8 @@ export function clientSetup(options: ClientOptions): Setup {
   return createSetup(options, Role.Dialler, encodeCredentials(options.credentials), null);
 }
 
-function encodeCredentials(credentials: unknown): Buffer {
+/** @internal */
+export function encodeCredentials(credentials: unknown): Buffer {
   if (credentials === undefined) return EMPTY;
   if (typeof credentials === 'function')
     throw misuse('credentials may be a function only in createPool(): give its result');

@@ -27,10 +27,15 @@ export class Drain {
     private readonly sendQueue: SendQueue,
     private readonly owner: DrainOwner,
   ) {
-    const why = ours ? 'close() was called' : 'the peer is closing it';
+    const why = ours ? 'this end is closing it' : 'the peer is closing it';
     this.refusal = new SocketyError('CONNECTION_CLOSED', `The connection takes no new messages: ${why}`, {
       maybeHandled: false,
     });
+  }
+
+  /** Whether `close()` was called here, so that the work under way has only so long. */
+  get hurried(): boolean {
+    return this.deadline < NEVER;
   }
 
   /** Whether both ends have said Done. */
@@ -51,7 +56,7 @@ export class Drain {
       output.goAway();
     }
     if (!this.done && this.owner.quiet) {
-      if (!peer.extended) return this.deadline < NEVER;
+      if (!peer.extended) return this.ours || this.hurried;
       this.askForReceipt();
       if (this.unconfirmed) return false;
       this.done = true;
