@@ -14,6 +14,17 @@ type Callback = (error?: Error | null) => void;
 class End extends Duplex {
   other!: End;
   private blocked: Callback | null = null;
+  private releaseProcess: (() => void) | null = null;
+
+  /** As a socket does, or the process could end while a call waits for its timeout. */
+  ref(): void {
+    if (!this.destroyed) this.releaseProcess ??= holdProcess();
+  }
+
+  unref(): void {
+    this.releaseProcess?.();
+    this.releaseProcess = null;
+  }
 
   override _write(chunk: Buffer, _encoding: BufferEncoding, callback: Callback): void {
     if (this.other.destroyed || this.other.push(chunk)) callback();
@@ -30,6 +41,7 @@ class End extends Duplex {
   }
 
   override _destroy(error: Error | null, callback: Callback): void {
+    this.unref();
     this.other.push(null);
     this.other.unblock();
     callback(error);
@@ -50,8 +62,7 @@ export function connectInMemory(server: Server, options: ClientOptions = {}): Co
   near.other = far;
   far.other = near;
   const connection = connect({ ...checkOptionNames(options, CLIENT_OPTIONS, 'connectInMemory'), socket: near });
-  // Or the process could end while a call waits for its timeout.
-  near.once('close', holdProcess());
+  near.ref();
   server.adopt(new DuplexLink(far, 'connectInMemory'));
   return connection;
 }

@@ -152,6 +152,8 @@ test("an error's details pass to and from a peer in another language as standard
   const [fields] = await until(() => peer.extensionsOf('failure').length > 0 && peer.extensionsOf('failure'));
   expect(fields.subarray(-6)).toEqual(hex('0400 92 9101 c0'));
 
+  // Its reader knows no marks.
+  peer.socket.removeAllListeners('data').resume();
   const id = Uuid.random();
   const reply = connection.send(Draft.for('ask')(), { id }).responses().next();
   peer.send(extension('failure', hex(`${id} 01 00 0100 41 0000 0900 d3 ffffff0000000000`)));

@@ -268,11 +268,11 @@ describe('in memory', () => {
     expect(await untilSteady(() => made)).toBeLessThan(1_000_000);
   });
 
-  test('the process lives until a call has timed out, and ends after close()', async () => {
+  test.each(['close', 'unref'])('the process lives until a call has timed out, and ends after %s()', async (method) => {
     const script = startScript(`import { connectInMemory, createServer, MessageHandler } from 'sockety';
       const client = connectInMemory(createServer(new MessageHandler().rpc('never', () => new Promise(() => {}))));
       console.log(await client.call('never', null, { timeout: 100 }).catch((error) => error.code));
-      await client.close();`);
+      await client.${method}();`);
     expect([await script.nextLine(), await script.exited]).toEqual(['TIMEOUT', 0]);
   });
 });
