@@ -13,13 +13,13 @@ import { MessageHandler } from '../routing/message-handler.js';
 import { Bell } from '../support/bell.js';
 import { brand } from '../support/brand.js';
 import { ignore, isPromiseLike } from '../support/deferred.js';
-import { timerDelay } from '../support/timer.js';
 import { ageLimit } from './ageing.js';
 import { broadcast } from './broadcast.js';
 import { DuplexLink } from './duplex-link.js';
 import { type ListenOptions, listen, listenOptions } from './listen.js';
 import { SecureListener } from './secure-listener.js';
 import { SocketLink } from './socket-link.js';
+import { startTimer } from './timers.js';
 
 export interface ServerEvents {
   /** A client is ready, and has been accepted by `authenticate` if there is one. */
@@ -121,7 +121,7 @@ export class Server extends EventEmitter<ServerEvents> {
     const options = listenOptions(given);
     if ((options as { protocol?: string }).protocol === 'tls' && this.secure === null)
       throw misuse('The address is for TLS: use createSecureServer()');
-    this.handler?.router.checkGuards();
+    this.checkHandler();
     this.starting = listen(this.listener, options, this.mode);
     try {
       await this.starting;
@@ -131,7 +131,10 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 
   /** Serves one client over any Duplex, as if it had connected. A secure server speaks TLS over it. */
-  accept(duplex: Duplex): void {
+  accept(duplex: Duplex): void;
+  accept(duplex: Duplex, options?: unknown): void {
+    if (typeof options === 'object') throw misuse('accept() takes only a Duplex: options go to createServer()');
+    this.checkHandler();
     const link = new DuplexLink(duplex, 'accept');
     if (this.secure === null) this.adopt(link);
     else this.secure.server.emit('connection', duplex);
@@ -140,6 +143,11 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal Serves one client over a transport that is connected, and needs no TLS of ours. */
   adopt(transport: Transport): void {
     this.admit(new Connection(transport, this.setup));
+  }
+
+  /** @internal Throws if the handler is unfit to serve. */
+  checkHandler(): void {
+    this.handler?.router.checkGuards();
   }
 
   /** As `net.Server` gives it. */
@@ -192,10 +200,12 @@ export class Server extends EventEmitter<ServerEvents> {
     const stopped = new Promise((resolve) => this.listener.close(resolve));
     for (const handshake of this.handshakes) handshake.destroy();
     const graceOver = this.graceOver.wait();
-    const timer = setTimeout(() => this.graceOver.ring(), timerDelay(this.setup.limits.closeTimeout));
-    await Promise.all([stopped, ...Array.from(this.open, (client) => client.close())]);
+    const stopTimer = startTimer(() => this.graceOver.ring(), this.setup.limits.closeTimeout);
+    await Promise.all(Array.from(this.open, (client) => client.close()));
+    this.secure?.dropTheRest();
+    await stopped;
     await Promise.race([Promise.all(this.finishing), graceOver]);
-    clearTimeout(timer);
+    stopTimer();
     this.closing = null;
     emitSafely(this, 'close', undefined);
   }
