@@ -85,7 +85,7 @@ test('the parts behind a payload that waits for memory are not discarded as unre
     await message.accept();
   };
   const { client, accepted } = await pair(listener, { server: { maxMemory: MiB, unreadTimeout: 20 } });
-  const upload = Draft.for('upload').data(noise(300 * KiB));
+  const upload = Draft.for('upload').data(noise(400 * KiB));
   const [first, second] = [client.send(upload()), client.send(upload.stream()())];
   await until(() => accepted.stats.runningHandlers === 2);
   await sleep(100);
