@@ -54,6 +54,12 @@ export interface Operations {
   files(files: SourceFile[]): Promise<number>;
   /** Like `stream`, but the server never reads. */
   stall(source: Source): Promise<unknown>;
+  /** The server computes for 5 ms. Resolves with false if the call timed out or was refused. */
+  compute(timeout: number): Promise<boolean>;
+  /** Like `upload`, but the server keeps the data for a while. The client makes no copy of it. */
+  hold(data: Buffer): Promise<number>;
+  /** The server answers with so many fresh bytes. */
+  download(size: number): Promise<Buffer>;
   /** Joins a room, whose broadcasts then reach the listener. */
   subscribe(room: number, listener: (data: Buffer) => void): Promise<unknown>;
   /** Has the server send the data to everyone in this connection's room. */

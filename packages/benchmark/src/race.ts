@@ -3,7 +3,7 @@ import type { Heat } from './plan.js';
 import { messageOf } from './processes/link.js';
 import type { OpenServers } from './processes/servers.js';
 import type { Ratio, Result, Row, Settings, Table } from './results.js';
-import { runRound } from './round.js';
+import { type RoundSettings, runRound } from './round.js';
 import { findScenario } from './scenarios/index.js';
 import type { Figure } from './scenarios/scenario.js';
 import { findSuite } from './suites/index.js';
@@ -29,8 +29,12 @@ export async function race(
   openServers: OpenServers,
   onRound: (name: string) => void,
 ): Promise<Table> {
-  const concurrency = settings.concurrency ?? scenario.concurrency;
-  const connections = scenario.connections ?? settings.connections ?? settings.servers;
+  const roundSettings: RoundSettings = {
+    ...settings,
+    concurrency: settings.concurrency ?? scenario.concurrency,
+    connections: settings.connections ?? settings.servers,
+    ...scenario.fixed,
+  };
   const rows = suites.map(({ name, kind, transport }): Row => ({ suite: name, kind, transport }));
   const measurements = rows.map((): Measurement[] => []);
   for (let round = 0; round < settings.rounds; round++) {
@@ -38,7 +42,6 @@ export async function race(
       onRound(`${row.suite}/${scenario.name}`);
       if (row.error !== undefined) continue;
       try {
-        const roundSettings = { ...settings, concurrency, connections };
         measurements[index].push(await runRound(row.suite, scenario.name, roundSettings, openServers));
       } catch (error) {
         row.error = messageOf(error);
@@ -49,7 +52,9 @@ export async function race(
     if (row.error === undefined) row.result = summarizeRounds(measurements[index], scenario.figure);
   }
   const { unit, lowerIsBetter = false } = scenario.figure;
-  return { scenario: scenario.name, about: scenario.about, unit, lowerIsBetter, concurrency, connections, rows };
+  const { name, about, manner } = scenario;
+  const { concurrency, connections } = roundSettings;
+  return { scenario: name, about, manner, unit, lowerIsBetter, concurrency, connections, rows };
 }
 
 /** Fills in the ratios of a table. Encrypted rows are compared only with encrypted peers, and plain with plain. */

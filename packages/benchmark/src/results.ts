@@ -1,5 +1,6 @@
 import type { Machine } from './machine.js';
 import type { Measurement } from './measure/measurement.js';
+import { OUT_OF_MEMORY } from './processes/link.js';
 import type { Suite } from './suites/index.js';
 
 // A whole run, as `--json` prints it and `--load` reads it.
@@ -45,6 +46,7 @@ export interface Ratio {
 export interface Table {
   scenario: string;
   about: string;
+  manner?: string;
   unit: string;
   lowerIsBetter: boolean;
   concurrency: number;
@@ -61,10 +63,17 @@ export interface Run {
   tables: Table[];
 }
 
-/** Failed calls and rows with no result, a line for each row. */
+/** Whether the row's server passed the memory limit of its scenario. */
+export function ranOutOfMemory({ error }: Row): boolean {
+  return error?.includes(OUT_OF_MEMORY) ?? false;
+}
+
+/** Failed calls and rows with no result, a line for each row. A peer that runs out of memory is a result. */
 export function problemsOf({ scenario, rows }: Table): string[] {
-  return rows.flatMap(({ suite, error, result }) => {
-    const problem = error ?? result?.firstError;
-    return problem === undefined ? [] : [`${suite}/${scenario}: ${problem}`];
+  return rows.flatMap((row) => {
+    const problem = row.error ?? row.result?.firstError;
+    return problem === undefined || (row.kind === 'peer' && ranOutOfMemory(row))
+      ? []
+      : [`${row.suite}/${scenario}: ${problem}`];
   });
 }

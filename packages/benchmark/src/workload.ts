@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { performance } from 'node:perf_hooks';
 import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Source, SourceFile } from './driver.js';
 
 export const KiB = 1024;
@@ -34,6 +36,27 @@ export function checkout(order: Order): Receipt {
 
 export function isReceiptFor(receipt: Receipt, order: Order): boolean {
   return receipt.id === order.id && receipt.total === order.price * order.quantity;
+}
+
+export const COMPUTE_MS = 5;
+const HOLD_MS = 20;
+
+/** Blocks by the clock, so that a server's capacity is the same on every machine. */
+export function compute(): number {
+  const until = performance.now() + COMPUTE_MS;
+  while (performance.now() < until);
+  return 0;
+}
+
+/** Keeps the data as a handler does that waits for a database, and gives its size. */
+export async function hold(data: Buffer): Promise<number> {
+  await sleep(HOLD_MS);
+  return data.length;
+}
+
+/** Filled, so that its pages count as resident. */
+export function freshBytes(size: number): Buffer {
+  return Buffer.alloc(size, 1);
 }
 
 /** Random ASCII, because autocannon reads every answer as text. */

@@ -7,12 +7,16 @@ const CALLS_PER_STRIDE = 4096;
 const MAX_STRIDE = 61;
 const UNTIMED = 0;
 
+/** Figures that only one scenario has, by the title of their column. */
+export type Notes = Record<string, number>;
+
 export interface Tally {
   seconds: number;
   succeeded: number;
   failed: number;
   firstError?: string;
   backgroundBytes: number;
+  notes: Notes;
   histogram: Buckets;
 }
 
@@ -25,6 +29,7 @@ export class Meter {
   running = true;
   /** Bytes that a scenario moved beside the calls it measures. */
   backgroundBytes = 0;
+  readonly notes: Notes = {};
 
   private readonly histogram = new Histogram();
   private startedAt = performance.now();
@@ -34,7 +39,7 @@ export class Meter {
   private stride = 1;
   private untilTimed = 1;
 
-  constructor(private readonly duration: number) {}
+  constructor(readonly duration: number) {}
 
   /** Leaves the time so far out of the run. */
   restartClock(): void {
@@ -49,7 +54,7 @@ export class Meter {
     return performance.now();
   }
 
-  succeed(began: number): void {
+  succeed(began = UNTIMED): void {
     this.succeeded++;
     if (began !== UNTIMED) this.histogram.record(this.readClock() - began, this.stride);
   }
@@ -75,9 +80,9 @@ export class Meter {
   }
 
   finish(): Tally {
-    const { succeeded, failed, firstError, backgroundBytes } = this;
+    const { succeeded, failed, firstError, backgroundBytes, notes } = this;
     const seconds = (performance.now() - this.startedAt) / 1000;
-    return { seconds, succeeded, failed, firstError, backgroundBytes, histogram: this.histogram.buckets() };
+    return { seconds, succeeded, failed, firstError, backgroundBytes, notes, histogram: this.histogram.buckets() };
   }
 
   private readClock(): number {

@@ -1,6 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { sum } from '../workload.js';
+import { wireBytes } from './wire.js';
 
 const RSS_INTERVAL_MS = 50;
 
@@ -16,16 +17,19 @@ export interface Usage {
   allocated: number;
   /** Heap and buffers still held after the run, beyond those held before the first connection. */
   retained: number;
+  /** Read and written on the connections that it accepted, or null if they were too many to follow. */
+  wire: number | null;
 }
 
 export function addUsage(usages: Usage[]): Usage {
-  const total = (key: keyof Usage): number => sum(usages.map((usage) => usage[key]));
+  const total = (key: Exclude<keyof Usage, 'wire'>): number => sum(usages.map((usage) => usage[key]));
   return {
     cpu: total('cpu'),
     memory: total('memory'),
     growth: total('growth'),
     allocated: total('allocated'),
     retained: total('retained'),
+    wire: usages.some(({ wire }) => wire === null) ? null : sum(usages.map(({ wire }) => wire ?? 0)),
   };
 }
 
@@ -49,6 +53,7 @@ export function watchUsage(heldAtRest: number): () => Usage {
   const collections = new GCProfiler();
   collections.start();
   const heapBefore = getHeapStatistics().used_heap_size;
+  const wireBefore = wireBytes() ?? 0;
   const cpuBefore = process.cpuUsage();
   const startedAt = performance.now();
 
@@ -61,7 +66,9 @@ export function watchUsage(heldAtRest: number): () => Usage {
     const freed = collections
       .stop()
       .statistics.map((gc) => gc.beforeGC.heapStatistics.usedHeapSize - gc.afterGC.heapStatistics.usedHeapSize);
-    return { cpu, memory, growth: memory - rssBefore, allocated: heapGrowth + sum(freed) };
+    const wireAfter = wireBytes();
+    const wire = wireAfter === null ? null : wireAfter - wireBefore;
+    return { cpu, memory, growth: memory - rssBefore, allocated: heapGrowth + sum(freed), wire };
   };
   return () => ({ ...stop(), retained: heldBytes() - heldAtRest });
 }

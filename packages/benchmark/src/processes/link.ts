@@ -7,6 +7,9 @@ export interface Request {
 
 export type Reply = { result?: unknown; error?: undefined } | { error: string };
 
+/** What a worker says when it has passed the limit that its scenario set. */
+export const OUT_OF_MEMORY = 'out of memory';
+
 type Methods<Api> = { [Name in keyof Api]: (...args: never[]) => unknown };
 
 export function messageOf(error: unknown): string {

@@ -4,6 +4,7 @@ import type { ServerReport } from '../measure/measurement.js';
 import { addUsage } from '../measure/usage.js';
 import { findScenario } from '../scenarios/index.js';
 import { findSuite } from '../suites/index.js';
+import { MiB } from '../workload.js';
 import { createCertificate, SERVER_NAME } from './certificate.js';
 import { type Worker, Workers } from './workers.js';
 
@@ -32,7 +33,6 @@ export function localServers(host: string, firstPort: number, onFailure: (error:
   const workers = new Workers(onFailure);
   const servers: Worker[] = [];
   const fronts: Worker[] = [];
-  const spawn = (role: string, watched: Worker[]): Worker => watched[watched.push(workers.spawn(role)) - 1];
   const usageOf = async (group: Worker[]) => addUsage(await Promise.all(group.map((worker) => worker.call('end'))));
   let taken = 0;
 
@@ -40,7 +40,7 @@ export function localServers(host: string, firstPort: number, onFailure: (error:
     async start(job) {
       if (!(job.count >= 1 && job.count <= MAX_WORKERS)) throw new Error(`There can be 1 to ${MAX_WORKERS} servers`);
       const { name, transport, load } = findSuite(job.suite);
-      const { roundTrip } = findScenario(job.scenario);
+      const { roundTrip, serverMemory } = findScenario(job.scenario);
       const { front } = await load();
       const tls = transport === 'tls' ? await createCertificate() : undefined;
       const nextAddress = (): Address => {
@@ -53,11 +53,17 @@ export function localServers(host: string, firstPort: number, onFailure: (error:
         tls: tls && { ca: tls.cert, servername: SERVER_NAME },
         clientHost: host,
       });
+      const spawn = async (role: string, watched: Worker[]): Promise<Worker> => {
+        const worker = workers.spawn(role, serverMemory && [`--max-old-space-size=${serverMemory.heap / MiB}`]);
+        watched.push(worker);
+        if (serverMemory) await worker.call('limitMemory', serverMemory.resident);
+        return worker;
+      };
       const startOne = async (): Promise<Endpoint> => {
-        let address = await spawn('server', servers).call('serve', name, { address: nextAddress(), tls });
+        let address = await (await spawn('server', servers)).call('serve', name, { address: nextAddress(), tls });
         if (front) {
           const listener = { address: nextAddress(), tls };
-          address = await spawn('front', fronts).call('front', name, listener, endpointAt(address));
+          address = await (await spawn('front', fronts)).call('front', name, listener, endpointAt(address));
         }
         if (roundTrip) address = await workers.spawn('proxy').call('delay', nextAddress(), address, roundTrip);
         return endpointAt(address);

@@ -3,11 +3,13 @@ import type { Address, Endpoint, Listener } from '../driver.js';
 import type { ClientReport } from '../measure/measurement.js';
 import { Meter } from '../measure/meter.js';
 import { heldBytes, type Usage, watchUsage } from '../measure/usage.js';
+import { followConnections } from '../measure/wire.js';
 import { findScenario } from '../scenarios/index.js';
 import type { Load } from '../scenarios/scenario.js';
 import { findSuite } from '../suites/index.js';
+import { MiB } from '../workload.js';
 import { startDelayProxy } from './delay-proxy.js';
-import { answer, type Request } from './link.js';
+import { answer, OUT_OF_MEMORY, type Reply, type Request } from './link.js';
 
 export interface ClientJob {
   suite: string;
@@ -19,6 +21,8 @@ export interface ClientJob {
   concurrency: number;
   folder: string;
 }
+
+const MEMORY_CHECK_MS = 10;
 
 let heldAtRest = 0;
 let load: Load;
@@ -41,6 +45,12 @@ const api = {
   },
 
   delay: startDelayProxy,
+
+  /** Gives up past this resident size, as in a container, before it can harm the machine. */
+  limitMemory(limit: number): void {
+    const reply: Reply = { error: `${OUT_OF_MEMORY} at ${limit / MiB} MiB` };
+    setInterval(() => process.memoryUsage.rss() > limit && process.send?.(reply), MEMORY_CHECK_MS);
+  },
 
   begin(): void {
     stopWatching = watchUsage(heldAtRest);
@@ -73,6 +83,7 @@ const api = {
 
 export type WorkerApi = typeof api;
 
+followConnections();
 process.on('message', async (request: Request) => process.send?.(await answer(api, request)));
 // Even a parent that was killed outright leaves no worker behind.
 process.on('disconnect', () => process.exit());

@@ -23,10 +23,10 @@ export class Workers {
     groups.add(this);
   }
 
-  spawn(role: string): Worker {
+  spawn(role: string, nodeOptions: string[] = []): Worker {
     if (!groups.has(this)) throw new Error('The round is over');
     const child = fork(join(__dirname, 'worker.js'), {
-      execArgv: [...process.execArgv, '--expose-gc'],
+      execArgv: [...process.execArgv, '--expose-gc', ...nodeOptions],
       // Whatever a library prints must stay out of the report.
       stdio: ['ignore', STDERR, STDERR, 'ipc'],
     });

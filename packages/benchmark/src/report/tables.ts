@@ -1,5 +1,6 @@
+import { cpuPerCall, wireBytesPerCall } from '../measure/measurement.js';
 import type { Usage } from '../measure/usage.js';
-import type { Result, Run, Table } from '../results.js';
+import { type Result, type Run, ranOutOfMemory, type Table } from '../results.js';
 import { MiB } from '../workload.js';
 import { align, count, formatMachine, formatNumber, formatRatio, formatSettings, NONE } from './format.js';
 
@@ -27,11 +28,16 @@ function eachSide(title: string, read: (usage: Usage, calls: number) => number):
 }
 
 function columnsOf({ unit, rows }: Table): Column[] {
+  const notes = new Set(rows.flatMap(({ result }) => Object.keys(result?.measurement.notes ?? {})));
+  notes.delete(unit);
   const columns: Column[] = [
     // Rounded down, so that one failure in a million shows.
     { title: 'success', cell: ({ successRate }) => `${Math.floor(successRate * 10_000) / 100}%` },
     { title: 'QPS', cell: ({ measurement }) => formatNumber(measurement.qps) },
     { title: unit, cell: ({ figure, measurement }) => (figure === measurement.qps ? NONE : formatNumber(figure)) },
+    ...[...notes].map(
+      (title): Column => ({ title, cell: ({ measurement }) => formatNumber(measurement.notes[title]) }),
+    ),
     { title: 'bulk MB/s', cell: ({ measurement }) => formatNumber(measurement.backgroundBytesPerSecond / 1e6 || null) },
     ...(['min', 'average', 'p50', 'p99', 'max'] as const).map(
       (key): Column => ({
@@ -39,6 +45,8 @@ function columnsOf({ unit, rows }: Table): Column[] {
         cell: ({ measurement }) => formatNumber(measurement.latency?.[key]),
       }),
     ),
+    { title: 'CPU µs/call', cell: ({ measurement }) => formatNumber(cpuPerCall(measurement)) },
+    { title: 'wire B/call', cell: ({ measurement }) => formatNumber(wireBytesPerCall(measurement)) },
     eachSide('CPU %', ({ cpu }) => cpu * 100),
     eachSide('RSS MiB', ({ memory }) => memory / MiB),
     eachSide('heap B/call', ({ allocated }, calls) => allocated / calls),
@@ -52,13 +60,16 @@ function columnsOf({ unit, rows }: Table): Column[] {
 function gridOf(table: Table): { lines: string[][]; isText(column: number): boolean } {
   const columns = columnsOf(table);
   const isText = (column: number): boolean => column === 0 || Boolean(columns[column - 1].isText);
-  const lines = table.rows.map(({ suite, result }) =>
-    result ? [suite, ...columns.map(({ cell }) => cell(result))] : [`${suite} (failed)`, ...columns.map(() => NONE)],
-  );
+  const lines = table.rows.map((row) => {
+    const { suite, result } = row;
+    if (result) return [suite, ...columns.map(({ cell }) => cell(result))];
+    return [`${suite} (${ranOutOfMemory(row) ? 'out of memory' : 'failed'})`, ...columns.map(() => NONE)];
+  });
   return { lines: align([['suite', ...columns.map(({ title }) => title)], ...lines], isText), isText };
 }
 
-function describe({ about, concurrency, connections }: Table): string {
+function describe({ about, manner, concurrency, connections }: Table): string {
+  if (manner) return `${about}. ${manner}`;
   return `${about}. Each client has ${count(concurrency, 'call')} in flight on ${count(connections, 'connection')}.`;
 }
 

@@ -29,7 +29,7 @@ const broadcast: Scenario = {
   about: '64 bytes to 1,000 clients, counted when all have them',
   needs: ['subscribe', 'broadcast'],
   concurrency: 8,
-  connections: SUBSCRIBERS,
+  fixed: { connections: SUBSCRIBERS },
   figure: itemRate(SUBSCRIBERS, 'deliveries/s'),
   async prepare(context) {
     const data = createPayload(64);
@@ -84,7 +84,7 @@ const idle: Scenario = {
   about: "The server's heap and buffers for each of 10,000 idle connections",
   needs: ['code', 'close'],
   concurrency: DIALS_AT_ONCE,
-  connections: IDLE_CONNECTIONS,
+  fixed: { connections: IDLE_CONNECTIONS },
   figure: { unit: 'bytes each', lowerIsBetter: true, of: ({ server, succeeded }) => server.retained / succeeded },
   async prepare(context) {
     const open: Operations[] = [];

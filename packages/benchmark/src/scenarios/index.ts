@@ -1,6 +1,7 @@
 import { callScenarios } from './calls.js';
 import { connectionScenarios } from './connections.js';
 import { itemScenarios } from './items.js';
+import { overloadScenarios } from './overload.js';
 import { payloadScenarios } from './payloads.js';
 import { pressureScenarios } from './pressure.js';
 import type { Scenario } from './scenario.js';
@@ -12,6 +13,7 @@ export const scenarios: Scenario[] = [
   ...transferScenarios,
   ...itemScenarios,
   ...pressureScenarios,
+  ...overloadScenarios,
   ...connectionScenarios,
 ];
 

@@ -1,6 +1,7 @@
 import type { Driver, Endpoint, Operation, Operations } from '../driver.js';
 import type { Measurement } from '../measure/measurement.js';
 import type { Meter } from '../measure/meter.js';
+import type { RoundSettings } from '../round.js';
 
 /** The number by which a scenario ranks its suites. */
 export interface Figure {
@@ -25,11 +26,15 @@ export type Load = (meter: Meter, warming: boolean) => Promise<unknown>;
 export interface Scenario {
   name: string;
   about: string;
+  /** How the load is made, where that is not by keeping calls in flight. */
+  manner?: string;
   needs: Operation[];
   /** Calls in flight for each client, unless the user chooses. */
   concurrency: number;
-  /** Connections for each client, where their number is the point of the scenario. */
-  connections?: number;
+  /** Settings that are the point of the scenario, and so not the user's to choose. */
+  fixed?: Partial<RoundSettings>;
+  /** The limits of the server's process, in bytes. */
+  serverMemory?: { heap: number; resident: number };
   figure: Figure;
   /** Whether the default run has it. */
   headline?: boolean;

@@ -1,3 +1,4 @@
+import http2 from 'node:http2';
 import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
@@ -6,8 +7,11 @@ import { defineDriver, type Source } from '../driver.js';
 import { authority, ignore, tcpAddress } from '../network.js';
 import {
   checkout,
+  compute,
   countBytes,
   eachFile,
+  freshBytes,
+  hold,
   isReceiptFor,
   MiB,
   type Order,
@@ -15,6 +19,7 @@ import {
   type Receipt,
   transfer,
 } from '../workload.js';
+import { bodyOf } from './http2.js';
 
 const OPTIONS: grpc.ChannelOptions = {
   'grpc.max_receive_message_length': -1,
@@ -25,6 +30,8 @@ const OPTIONS: grpc.ChannelOptions = {
   'grpc.use_local_subchannel_pool': 1,
   'grpc-node.flow_control_window': 16 * MiB,
 };
+/** Before each message: a flag for compression, and the length. */
+const PREFIX_SIZE = 5;
 const EMPTY = Buffer.alloc(0);
 
 // The payloads are those of the other suites, not protobuf, so that only the transports differ.
@@ -60,6 +67,9 @@ const service = {
   upload: method('upload', bytes, msgpack),
   stream: method('stream', bytes, msgpack, 'request'),
   stall: method('stall', bytes, msgpack, 'request'),
+  compute: method('compute', bytes, msgpack),
+  hold: method('hold', bytes, msgpack),
+  download: method('download', msgpack, bytes),
   serverItems: method('serverItems', msgpack, msgpack, 'response'),
   clientItems: method('clientItems', msgpack, msgpack, 'request'),
   twoWayItems: method('twoWayItems', msgpack, msgpack, 'both'),
@@ -90,6 +100,17 @@ const implementation: grpc.UntypedServiceImplementation = {
   upload: unary((data: Buffer) => data.length),
   stream: consuming(countBytes),
   stall: ignore,
+  compute(call: grpc.ServerUnaryCall<Buffer, number>, done: grpc.sendUnaryData<number>) {
+    // A turn later, so that a cancellation which came in the same read is seen first.
+    setImmediate(() => {
+      if (call.cancelled || Number(call.getDeadline()) <= Date.now()) done({ code: grpc.status.DEADLINE_EXCEEDED });
+      else done(null, compute());
+    });
+  },
+  hold(call: grpc.ServerUnaryCall<Buffer, number>, done: grpc.sendUnaryData<number>) {
+    hold(call.request).then((size) => done(null, size));
+  },
+  download: unary(freshBytes),
   serverItems(call: grpc.ServerWritableStream<{ order: Order; count: number }, unknown>) {
     const { order, count } = call.request;
     pump(call, count, () => checkout(order)).then(() => call.end(), ignore);
@@ -101,12 +122,32 @@ const implementation: grpc.UntypedServiceImplementation = {
   },
 };
 
-function call<Answer>(client: grpc.Client, method: Method, input: unknown): Promise<Answer> {
+function call<Answer>(
+  client: grpc.Client,
+  method: Method,
+  input: unknown,
+  options: grpc.CallOptions = {},
+): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    client.makeUnaryRequest(method.path, method.requestSerialize, method.responseDeserialize, input, (error, answer) =>
-      error ? reject(error) : resolve(answer as Answer),
+    client.makeUnaryRequest(
+      method.path,
+      method.requestSerialize,
+      method.responseDeserialize,
+      input,
+      options,
+      (error, answer) => (error ? reject(error) : resolve(answer as Answer)),
     );
   });
+}
+
+/** A grpc-js client copies each message, which for a crowd of clients is more than a machine has. This one does not. */
+async function callWithoutCopy(client: grpc.Client, method: Method, data: Buffer): Promise<number> {
+  const session = http2.connect(`http://${client.getChannel().getTarget().replace('dns:', '')}`).on('error', ignore);
+  const request = session.request({ ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc' });
+  const prefix = Buffer.alloc(PREFIX_SIZE);
+  prefix.writeUInt32BE(data.length, 1);
+  request.write(prefix);
+  return unpack((await bodyOf(request.end(data))).subarray(PREFIX_SIZE));
 }
 
 function callWithStream(client: grpc.Client, method: Method, source: Source): Promise<number> {
@@ -160,6 +201,13 @@ export const driver = defineDriver<grpc.Client>({
     stream: (client, source) => callWithStream(client, service.stream, source),
     files: eachFile((client, file) => callWithStream(client, service.stream, file)),
     stall: (client, source) => callWithStream(client, service.stall, source),
+    compute: (client, timeout) =>
+      call(client, service.compute, EMPTY, { deadline: Date.now() + timeout }).then(
+        () => true,
+        () => false,
+      ),
+    hold: (client, data) => callWithoutCopy(client, service.hold, data),
+    download: (client, size) => call(client, service.download, size),
     serverItems(client, order, count) {
       const receipts = client.makeServerStreamRequest(service.serverItems.path, msgpack.encode, msgpack.decode, {
         order,

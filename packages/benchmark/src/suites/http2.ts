@@ -3,7 +3,7 @@ import http2, { type ClientHttp2Session, type ClientHttp2Stream } from 'node:htt
 import { pack, unpack } from 'msgpackr';
 import { defineDriver, type Source } from '../driver.js';
 import { ignore, listen, origin } from '../network.js';
-import { countBytes, eachFile, MiB, transfer } from '../workload.js';
+import { compute, countBytes, eachFile, freshBytes, hold, MiB, transfer } from '../workload.js';
 import { readBody, routes } from './http-routes.js';
 
 const WINDOW = 16 * MiB;
@@ -13,23 +13,29 @@ const OPTIONS = {
   peerMaxConcurrentStreams: 65_536,
   settings: { initialWindowSize: WINDOW, maxFrameSize: MiB },
 };
+/** Node closes a session that cancels streams faster than a thousand at once and 33 a second. */
+const MANY_RESETS = { streamResetBurst: 1e9, streamResetRate: 1e9 };
 const NO_DATE = { sendDate: false } as http2.ServerStreamResponseOptions;
 
 function answer(stream: http2.ServerHttp2Stream, headers: http2.IncomingHttpHeaders): void {
   const path = headers[':path'] ?? '';
   const reply = (body: Buffer | string): void => {
-    if (stream.destroyed) return;
+    if (stream.destroyed || stream.closed) return;
     stream.respond({ ':status': 200 }, NO_DATE);
     stream.end(body);
   };
   stream.on('error', ignore);
   if (path === '/code') stream.respond({ ':status': 204 }, NO_DATE);
   else if (path === '/stall') stream.pause();
+  // A turn later, so that a cancellation which came in the same read is seen first.
+  else if (path === '/compute') setImmediate(() => stream.closed || reply(String(compute())));
+  else if (path === '/hold') readBody(stream, (body) => hold(body).then((size) => reply(String(size))));
+  else if (path === '/download') readBody(stream, (size) => reply(freshBytes(Number(size))));
   else if (path === '/stream') countBytes(stream).then((size) => reply(String(size)), ignore);
   else readBody(stream, (body) => reply(routes[path](body)));
 }
 
-function bodyOf(request: ClientHttp2Stream): Promise<Buffer> {
+export function bodyOf(request: ClientHttp2Stream): Promise<Buffer> {
   return new Promise((resolve, reject) => readBody(request.on('error', reject), resolve));
 }
 
@@ -44,7 +50,8 @@ function postStream(session: ClientHttp2Session, path: string, source: Source): 
 
 export const driver = defineDriver<ClientHttp2Session>({
   serve({ address, tls }) {
-    const server = tls ? http2.createSecureServer({ ...OPTIONS, ...tls }) : http2.createServer(OPTIONS);
+    const options = { ...OPTIONS, ...MANY_RESETS, ...tls };
+    const server = tls ? http2.createSecureServer(options) : http2.createServer(options);
     server.on('session', (session: http2.ServerHttp2Session) => session.setLocalWindowSize(WINDOW));
     return listen(server.on('stream', answer), address);
   },
@@ -70,6 +77,13 @@ export const driver = defineDriver<ClientHttp2Session>({
     stream: (session, source) => postStream(session, '/stream', source),
     files: eachFile((session, file) => postStream(session, '/stream', file)),
     stall: (session, source) => postStream(session, '/stall', source),
+    compute: (session, timeout) =>
+      bodyOf(session.request({ ':path': '/compute' }, { signal: AbortSignal.timeout(timeout) })).then(
+        (body) => body.length > 0,
+        () => false,
+      ),
+    hold: (session, data) => post(session, '/hold', data).then(Number),
+    download: (session, size) => post(session, '/download', String(size)),
     close: (session) => new Promise<void>((resolve) => session.close(resolve)),
   },
 });

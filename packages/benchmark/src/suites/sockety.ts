@@ -24,7 +24,17 @@ import {
   type SourceFile,
 } from '../driver.js';
 import { BACKLOG, boundAddress, ignore } from '../network.js';
-import { checkout, countBytes, type Order, type Receipt, sum, transfer } from '../workload.js';
+import {
+  checkout,
+  compute,
+  countBytes,
+  freshBytes,
+  hold,
+  type Order,
+  type Receipt,
+  sum,
+  transfer,
+} from '../workload.js';
 
 const requests = {
   pass: Draft.for('pass')(),
@@ -38,6 +48,9 @@ const requests = {
   stream: Draft.for('stream').stream()(),
   files: Draft.for('files').files(),
   stall: Draft.for('stall').stream()(),
+  compute: Draft.for('compute')(),
+  hold: Draft.for('hold').data(),
+  download: Draft.for('download').msgpack<number>(),
   subscribe: Draft.for('subscribe').msgpack<number>(),
   broadcast: Draft.for('broadcast').data(),
 };
@@ -85,6 +98,11 @@ export function createHandler(server: Server): MessageHandler {
     .action('stream', async (message) => respondWith(message, await countBytes(streamOf(message))))
     .action('files', async (message) => respondWith(message, sum(await Promise.all(message.files().map(countBytes)))))
     .action('stall', (message) => new Promise<void>((_, reject) => streamOf(message).on('error', reject).read(0)))
+    .action('compute', compute)
+    .action('hold', async (message) => respondWith(message, await hold(await message.dataBuffer())))
+    .action('download', async (message) => {
+      message.respond(responses.data({ data: freshBytes(await message.msgpack<number>()) }));
+    })
     .action('subscribe', async (message) => {
       rooms.set(message.connection, await message.msgpack<number>());
       return FastReply.Accept;
@@ -151,6 +169,16 @@ export const operations: OperationsOn<Connection> = {
     const files = await Promise.all(sources.map(toTransfer));
     return readNumber(await connection.send(requests.files({ files })).response());
   },
+  compute: (connection, timeout) =>
+    connection
+      .send(requests.compute, { timeout })
+      .response()
+      .then(
+        (code) => code === FastReply.Accept,
+        () => false,
+      ),
+  hold: (connection, data) => connection.send(requests.hold({ data })).response().then(readNumber),
+  download: (connection, data) => connection.send(requests.download({ data })).response().then(readBytes),
   subscribe(connection, room, listener) {
     connection.on('message', (message) => void message.dataBuffer().then(listener));
     return connection.send(requests.subscribe({ data: room })).response();

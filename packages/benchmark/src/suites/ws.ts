@@ -3,11 +3,12 @@ import http from 'node:http';
 import https from 'node:https';
 import type { Socket } from 'node:net';
 import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pack, unpack } from 'msgpackr';
 import { type RawData, WebSocket, WebSocketServer } from 'ws';
 import { defineDriver, type Source } from '../driver.js';
 import { ignore, listen, origin } from '../network.js';
-import { checkout, eachFile, type Order, transfer } from '../workload.js';
+import { checkout, compute, eachFile, freshBytes, hold, type Order, transfer } from '../workload.js';
 
 // A request is [id, action, data] and an answer [id, data]: MessagePack in a binary frame, or JSON in a text frame.
 const OPTIONS = { perMessageDeflate: false, skipUTF8Validation: true, autoPong: false };
@@ -51,8 +52,20 @@ class Session extends Sender {
   private passed = 0;
   private room: Session[] | undefined;
   private streams: Map<number, number> | undefined;
+  /** The call whose data is the next frame. */
+  private holding: number | undefined;
 
   receive(frame: RawData, isBinary: boolean): void {
+    if (this.holding === undefined) this.receiveRequest(frame, isBinary);
+    else this.receiveData(this.holding, frame as Buffer);
+  }
+
+  private receiveData(id: number, data: Buffer): void {
+    this.holding = undefined;
+    hold(data).then((size) => this.send(pack([id, size])));
+  }
+
+  private receiveRequest(frame: RawData, isBinary: boolean): void {
     const [id, action, data] = decode<[number, string, unknown]>(frame, isBinary);
     const answer = this.handle(id, action, data);
     if (answer !== undefined) this.send(isBinary ? pack([id, answer]) : JSON.stringify([id, answer]));
@@ -74,6 +87,13 @@ class Session extends Sender {
         return data;
       case 'upload':
         return (data as Buffer).length;
+      case 'compute':
+        return compute();
+      case 'hold':
+        this.holding = id;
+        return undefined;
+      case 'download':
+        return freshBytes(data as number);
       case 'chunk':
         this.streams ??= new Map();
         return void this.streams.set(id, (this.streams.get(id) ?? 0) + (data as Buffer).length);
@@ -189,6 +209,14 @@ export const driver = defineDriver<Client>({
     upload: (client, data) => client.ask('upload', data),
     stream: (client, source) => client.stream(source),
     files: eachFile((client, file) => client.stream(file)),
+    // ws has neither deadlines nor cancellation, so a caller can only stop waiting.
+    compute: (client, timeout) => Promise.race([client.ask('compute').then(() => true), sleep(timeout, false)]),
+    hold(client, data) {
+      const answer = client.ask<number>('hold');
+      client.send(data);
+      return answer;
+    },
+    download: (client, size) => client.ask('download', size),
     subscribe(client, room, listener) {
       client.onBroadcast = listener;
       return client.ask('subscribe', room);
