@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import type { Meter } from './measure/meter.js';
+import type { Account } from './page.js';
 import type { Order, Receipt } from './workload.js';
 
 /** A TCP host and port, or the path of a Unix socket. */
@@ -45,6 +46,8 @@ export interface Operations {
   response(): Promise<number>;
   msgpack(order: Order): Promise<Receipt>;
   json(order: Order): Promise<Receipt>;
+  /** The server answers with a page of so many rows. */
+  page(size: number): Promise<Account[]>;
   echo(data: Buffer): Promise<Buffer>;
   /** The server collects the data in one buffer, and answers with its size. */
   upload(data: Buffer): Promise<number>;

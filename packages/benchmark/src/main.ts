@@ -4,10 +4,11 @@ import { resolve } from 'node:path';
 import { describeMachine, type Machine } from './machine.js';
 import { authority, ignore } from './network.js';
 import { DEFAULT_REMOTE_PORT, type Options, parseOptions } from './options.js';
-import { type Heat, isHeadline, isSelected, plan } from './plan.js';
+import { type Heat, isHeadline, isSelected, plan, roundsOf } from './plan.js';
 import { messageOf } from './processes/link.js';
 import { acceptRemoteRuns, remoteServers } from './processes/remote.js';
 import { localServers, type OpenServers } from './processes/servers.js';
+import { Publication } from './published/publication.js';
 import { addRatios, race } from './race.js';
 import { renderChart } from './report/chart.js';
 import { renderList } from './report/list.js';
@@ -16,6 +17,7 @@ import { markdown, type Style, terminal } from './report/tables.js';
 import { problemsOf, type Run } from './results.js';
 import { sum } from './workload.js';
 
+const PROJECT = resolve(__dirname, '../../..');
 const NOTHING_MATCHES = 'No row matches the filters. --list shows the names.';
 
 /** npm runs scripts in the package's root, but a path is meant from where the user stands. */
@@ -48,13 +50,13 @@ async function findServers({ remote, host, port }: Options): Promise<{ open: Ope
 }
 
 /** Measures, and prints each table as soon as it is whole. */
-async function measure(options: Options, args: string[], style: Style | undefined): Promise<Run> {
+async function measure(heats: Heat[], options: Options, args: string[], style: Style | undefined): Promise<Run> {
   const { time, warming, servers, clients, rounds, concurrency, connections } = options;
-  const heats = await select(options);
   const { open, machine: remoteMachine } = await findServers(options);
   const settings = { time, warming, servers, clients, rounds, concurrency, connections };
   const run: Run = { command: commandLine(args), machine: describeMachine(), remoteMachine, settings, tables: [] };
-  const progress = new Progress(process.stderr, rounds * sum(heats.map(({ suites }) => suites.length)));
+  const allRounds = heats.flatMap((heat) => heat.suites.map(({ name }) => roundsOf(heat, name, rounds)));
+  const progress = new Progress(process.stderr, sum(allRounds));
   if (style) console.log(style.heading(run));
   for (const heat of heats) {
     const table = await race(heat, settings, open, (name) => progress.advance(name));
@@ -85,7 +87,10 @@ async function load(path: string, options: Options, style: Style | undefined): P
 
 async function main(args: string[]): Promise<void> {
   const options = parseOptions(args);
-  if (options.list) return console.log(renderList(await select(options), options.json));
+  const { published } = options;
+  const publication = published && (await Publication.open(PROJECT, published === true ? [] : published));
+  const findHeats = async (): Promise<Heat[]> => publication?.heats ?? select(options);
+  if (options.list) return console.log(renderList(await findHeats(), options.json));
   if (options.serverOnly) {
     const { host, port = DEFAULT_REMOTE_PORT } = options;
     await acceptRemoteRuns(host, port);
@@ -93,9 +98,12 @@ async function main(args: string[]): Promise<void> {
   }
   const text = options.markdown ? markdown : terminal;
   const style = options.json ? undefined : text;
-  const run = await (options.load ? load(options.load, options, style) : measure(options, args, style));
+  const run = await (options.load
+    ? load(options.load, options, style)
+    : measure(await findHeats(), options, args, style));
   if (options.json) console.log(JSON.stringify(run, null, 2));
   if (options.svg) await writeFile(userPath(options.svg), renderChart(run));
+  await publication?.write(run);
 }
 
 // Leaving through exit() is what kills the workers and removes their files.

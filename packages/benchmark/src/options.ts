@@ -15,6 +15,8 @@ const TWO_LETTER_FLAGS = new Map([
 
 export interface Options extends Settings, Selection {
   all?: boolean;
+  /** The names of some tables, or true for all. */
+  published?: string[] | true;
   list?: boolean;
   host: string;
   port?: number;
@@ -65,6 +67,11 @@ export function parseOptions(args: string[]): Options {
     .option('-f, --filter <words>', 'run rows whose suite/scenario holds all the words; repeatable', append, [])
     .option('-e, --exclude <words>', 'leave out such rows; repeatable', append, [])
     .option('--all', 'run every row')
+    .addOption(
+      option('--published [tables...]', 'run the rows that the documentation shows, and write its tables and chart')
+        .implies({ warming: 2500, time: 1500 })
+        .conflicts(['all', 'filter', 'exclude', 'remote', 'serverOnly']),
+    )
     .option('--list', 'list the suites and scenarios')
     .option('--host <host>', 'the address that servers bind', '127.0.0.1')
     .option(

@@ -11,6 +11,12 @@ export interface Selection {
 export interface Heat {
   scenario: Scenario;
   suites: Suite[];
+  /** Suites that run more rounds than the others. */
+  repeated?: { suites: string[]; rounds: number };
+}
+
+export function roundsOf({ repeated }: Heat, suite: string, rounds: number): number {
+  return repeated?.suites.includes(suite) ? Math.max(rounds, repeated.rounds) : rounds;
 }
 
 /** A pattern matches when each of its words is found in `suite/scenario`, in any letter case. */

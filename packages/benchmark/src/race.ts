@@ -1,5 +1,5 @@
 import type { Measurement } from './measure/measurement.js';
-import type { Heat } from './plan.js';
+import { type Heat, roundsOf } from './plan.js';
 import { messageOf } from './processes/link.js';
 import type { OpenServers } from './processes/servers.js';
 import type { Ratio, Result, Row, Settings, Table } from './results.js';
@@ -24,11 +24,12 @@ function summarizeRounds(measurements: Measurement[], figure: Figure): Result {
 
 /** Runs one scenario. The suites take turns in each round, so that a busy spell on the machine hits them alike. */
 export async function race(
-  { scenario, suites }: Heat,
+  heat: Heat,
   settings: Settings,
   openServers: OpenServers,
   onRound: (name: string) => void,
 ): Promise<Table> {
+  const { scenario, suites } = heat;
   const roundSettings: RoundSettings = {
     ...settings,
     concurrency: settings.concurrency ?? scenario.concurrency,
@@ -37,8 +38,10 @@ export async function race(
   };
   const rows = suites.map(({ name, kind, transport }): Row => ({ suite: name, kind, transport }));
   const measurements = rows.map((): Measurement[] => []);
-  for (let round = 0; round < settings.rounds; round++) {
+  const rounds = rows.map(({ suite }) => roundsOf(heat, suite, settings.rounds));
+  for (let round = 0; round < Math.max(...rounds); round++) {
     for (const [index, row] of rows.entries()) {
+      if (round >= rounds[index]) continue;
       onRound(`${row.suite}/${scenario.name}`);
       if (row.error !== undefined) continue;
       try {

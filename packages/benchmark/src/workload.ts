@@ -48,6 +48,17 @@ export function compute(): number {
   return 0;
 }
 
+/** A timeout for a library that has none: the caller stops waiting, and the server is not told. */
+export function answersWithin(timeout: number, answer: Promise<unknown>): Promise<boolean> {
+  return Promise.race([
+    answer.then(
+      () => true,
+      () => false,
+    ),
+    sleep(timeout, false),
+  ]);
+}
+
 /** Keeps the data as a handler does that waits for a database, and gives its size. */
 export async function hold(data: Buffer): Promise<number> {
   await sleep(HOLD_MS);

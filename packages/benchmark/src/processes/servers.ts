@@ -40,7 +40,7 @@ export function localServers(host: string, firstPort: number, onFailure: (error:
     async start(job) {
       if (!(job.count >= 1 && job.count <= MAX_WORKERS)) throw new Error(`There can be 1 to ${MAX_WORKERS} servers`);
       const { name, transport, load } = findSuite(job.suite);
-      const { roundTrip, serverMemory } = findScenario(job.scenario);
+      const { line, serverMemory } = findScenario(job.scenario);
       const { front } = await load();
       const tls = transport === 'tls' ? await createCertificate() : undefined;
       const nextAddress = (): Address => {
@@ -65,7 +65,7 @@ export function localServers(host: string, firstPort: number, onFailure: (error:
           const listener = { address: nextAddress(), tls };
           address = await (await spawn('front', fronts)).call('front', name, listener, endpointAt(address));
         }
-        if (roundTrip) address = await workers.spawn('proxy').call('delay', nextAddress(), address, roundTrip);
+        if (line) address = await workers.spawn('proxy').call('line', nextAddress(), address, line);
         return endpointAt(address);
       };
       return Promise.all(Array.from({ length: job.count }, startOne));

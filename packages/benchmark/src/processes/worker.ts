@@ -8,7 +8,7 @@ import { findScenario } from '../scenarios/index.js';
 import type { Load } from '../scenarios/scenario.js';
 import { findSuite } from '../suites/index.js';
 import { MiB } from '../workload.js';
-import { startDelayProxy } from './delay-proxy.js';
+import { startLineProxy } from './line-proxy.js';
 import { answer, OUT_OF_MEMORY, type Reply, type Request } from './link.js';
 
 export interface ClientJob {
@@ -44,7 +44,7 @@ const api = {
     return atRest(await driver.front(listener, upstream));
   },
 
-  delay: startDelayProxy,
+  line: startLineProxy,
 
   /** Gives up past this resident size, as in a container, before it can harm the machine. */
   limitMemory(limit: number): void {

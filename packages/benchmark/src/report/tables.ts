@@ -13,6 +13,8 @@ export interface Style {
 interface Column {
   title: string;
   isText?: boolean;
+  /** It means nothing where the meter counts only some of the load. */
+  perCall?: boolean;
   cell(result: Result): string;
 }
 
@@ -27,13 +29,13 @@ function eachSide(title: string, read: (usage: Usage, calls: number) => number):
   };
 }
 
-function columnsOf({ unit, rows }: Table): Column[] {
+function columnsOf({ unit, manner, rows }: Table): Column[] {
   const notes = new Set(rows.flatMap(({ result }) => Object.keys(result?.measurement.notes ?? {})));
   notes.delete(unit);
   const columns: Column[] = [
     // Rounded down, so that one failure in a million shows.
     { title: 'success', cell: ({ successRate }) => `${Math.floor(successRate * 10_000) / 100}%` },
-    { title: 'QPS', cell: ({ measurement }) => formatNumber(measurement.qps) },
+    { title: 'QPS', perCall: true, cell: ({ measurement }) => formatNumber(measurement.qps) },
     { title: unit, cell: ({ figure, measurement }) => (figure === measurement.qps ? NONE : formatNumber(figure)) },
     ...[...notes].map(
       (title): Column => ({ title, cell: ({ measurement }) => formatNumber(measurement.notes[title]) }),
@@ -45,15 +47,17 @@ function columnsOf({ unit, rows }: Table): Column[] {
         cell: ({ measurement }) => formatNumber(measurement.latency?.[key]),
       }),
     ),
-    { title: 'CPU µs/call', cell: ({ measurement }) => formatNumber(cpuPerCall(measurement)) },
-    { title: 'wire B/call', cell: ({ measurement }) => formatNumber(wireBytesPerCall(measurement)) },
+    { title: 'CPU µs/call', perCall: true, cell: ({ measurement }) => formatNumber(cpuPerCall(measurement)) },
+    { title: 'wire B/call', perCall: true, cell: ({ measurement }) => formatNumber(wireBytesPerCall(measurement)) },
     eachSide('CPU %', ({ cpu }) => cpu * 100),
     eachSide('RSS MiB', ({ memory }) => memory / MiB),
-    eachSide('heap B/call', ({ allocated }, calls) => allocated / calls),
+    { ...eachSide('heap B/call', ({ allocated }, calls) => allocated / calls), perCall: true },
     { title: 'to best peer', isText: true, cell: ({ bestPeer }) => formatRatio(bestPeer) },
     { title: 'to reference', isText: true, cell: ({ reference }) => formatRatio(reference) },
   ];
-  return columns.filter(({ cell }) => rows.some(({ result }) => result && cell(result) !== NONE));
+  return columns.filter(
+    ({ cell, perCall }) => !(perCall && manner) && rows.some(({ result }) => result && cell(result) !== NONE),
+  );
 }
 
 /** The titles and then the rows, padded. */
@@ -90,13 +94,16 @@ export const terminal: Style = {
   },
 };
 
+/** The lines of a Markdown table, from cells that are padded already. */
+export function markdownGrid([titles, ...rows]: string[][], isText: (column: number) => boolean): string[] {
+  const rule = titles.map((title, column) => (isText(column) ? '-' : ':').padStart(title.length, '-'));
+  return [titles, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+}
+
 export const markdown: Style = {
   heading: (run) => [`Command: \`${run.command}\``, ...factsOf(run)].map((fact) => `- ${fact}`).join('\n'),
   table(table) {
     const { lines, isText } = gridOf(table);
-    const [titles, ...rows] = lines;
-    const rule = titles.map((title, column) => (isText(column) ? '-' : ':').padStart(title.length, '-'));
-    const grid = [titles, rule, ...rows].map((cells) => `| ${cells.join(' | ')} |`);
-    return ['', `### ${table.scenario}`, '', describe(table), '', ...grid].join('\n');
+    return ['', `### ${table.scenario}`, '', describe(table), '', ...markdownGrid(lines, isText)].join('\n');
   },
 };

@@ -1,3 +1,4 @@
+import { isPageOf } from '../page.js';
 import { createOrder, isReceiptFor, type Order, sum } from '../workload.js';
 import { callRate, closedLoop, codeCall, connectAll, NO_INPUT, repeat, type Scenario } from './scenario.js';
 
@@ -15,6 +16,18 @@ function orderCalls(format: 'msgpack' | 'json', inputs: Order[]): Pick<Scenario,
 }
 
 const small = { concurrency: 256, figure: callRate };
+
+function rows(size: number, concurrency: number): Scenario {
+  return {
+    name: `rows-${size}`,
+    about: `A call answered by a page of ${size} rows`,
+    concurrency,
+    figure: callRate,
+    ...repeat('page', () => ({ inputs: [size], call: (client) => client.page(size), check: isPageOf })),
+  };
+}
+
+const orderCall = { ...small, ...orderCalls('msgpack', orders) };
 
 const pass: Scenario = {
   ...small,
@@ -60,7 +73,32 @@ export const callScenarios: Scenario[] = [
       check: (size) => size === 0,
     })),
   },
-  { ...small, name: 'msgpack', about: 'A MessagePack call', headline: true, ...orderCalls('msgpack', orders) },
+  { ...orderCall, name: 'msgpack', about: 'A MessagePack call', headline: true },
+  { ...orderCall, name: 'msgpack-16', about: 'A MessagePack call, with few in flight', concurrency: 16 },
+  {
+    ...orderCall,
+    name: 'msgpack-spread',
+    about: 'A MessagePack call, alone on its connection',
+    fixed: { connections: 100, concurrency: 100 },
+    // A broker has one connection to each of its peers.
+    except: /^moleculer/,
+  },
+  {
+    ...orderCall,
+    name: 'first-second',
+    about: 'MessagePack calls in the first second of both processes',
+    fixed: { warming: 0, time: 1000 },
+  },
+  rows(5, 64),
+  { ...rows(50, 16), headline: true },
+  {
+    ...rows(50, 256),
+    name: 'rows-50-1gbit',
+    about: 'A page of 50 rows, through a proxy that carries 1 Gb/s',
+    line: { bitsPerSecond: 1e9 },
+    // Its server connects back to the client, past the proxy.
+    except: /^moleculer/,
+  },
   {
     ...small,
     name: 'mixed-shapes',
@@ -69,12 +107,5 @@ export const callScenarios: Scenario[] = [
     ...orderCalls('msgpack', mixedOrders),
   },
   { ...small, name: 'json', about: 'A JSON call', ...orderCalls('json', orders) },
-  {
-    name: 'serial',
-    about: 'One MessagePack call at a time',
-    concurrency: 1,
-    figure: callRate,
-    headline: true,
-    ...orderCalls('msgpack', orders),
-  },
+  { ...orderCall, name: 'serial', about: 'One MessagePack call at a time', concurrency: 1, headline: true },
 ];

@@ -1,6 +1,7 @@
 import type { Driver, Endpoint, Operation, Operations } from '../driver.js';
 import type { Measurement } from '../measure/measurement.js';
 import type { Meter } from '../measure/meter.js';
+import type { Line } from '../processes/line-proxy.js';
 import type { RoundSettings } from '../round.js';
 
 /** The number by which a scenario ranks its suites. */
@@ -40,8 +41,8 @@ export interface Scenario {
   headline?: boolean;
   /** A scenario against which each suite's own figure is compared. */
   reference?: string;
-  /** Puts a proxy before the servers that adds this many ms of round trip. */
-  roundTrip?: number;
+  /** Puts a proxy before the servers that stands for this network. */
+  line?: Line;
   /** Leaves out suites that have the operations, but no place here. */
   except?: RegExp;
   prepare(context: Context): Promise<Load>;

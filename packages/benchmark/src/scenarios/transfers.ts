@@ -52,7 +52,7 @@ export const transferScenarios: Scenario[] = [
     about: 'One 256 MiB file through a proxy that adds 50 ms of round trip',
     concurrency: 1,
     figure: byteRate(DISTANT_FILE_SIZE),
-    roundTrip: 50,
+    line: { roundTrip: 50 },
     // A grpc-js server cannot widen its 64 KiB window, so one file would take minutes. ws refuses so large a message.
     except: /^(grpc|ws)/,
     ...sendFiles(async () => [memoryFile('file.bin', DISTANT_FILE_SIZE)]),

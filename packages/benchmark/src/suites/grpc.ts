@@ -2,23 +2,11 @@ import http2 from 'node:http2';
 import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
-import { pack, unpack } from 'msgpackr';
+import { unpack } from 'msgpackr';
 import { defineDriver, type Source } from '../driver.js';
 import { authority, ignore, tcpAddress } from '../network.js';
-import {
-  checkout,
-  compute,
-  countBytes,
-  eachFile,
-  freshBytes,
-  hold,
-  isReceiptFor,
-  MiB,
-  type Order,
-  pump,
-  type Receipt,
-  transfer,
-} from '../workload.js';
+import { eachFile, isReceiptFor, MiB, type Order, pump, type Receipt, transfer } from '../workload.js';
+import { countItems, implementation, type Method, msgpack, service } from './grpc-service.js';
 import { bodyOf } from './http2.js';
 
 const OPTIONS: grpc.ChannelOptions = {
@@ -33,94 +21,6 @@ const OPTIONS: grpc.ChannelOptions = {
 /** Before each message: a flag for compression, and the length. */
 const PREFIX_SIZE = 5;
 const EMPTY = Buffer.alloc(0);
-
-// The payloads are those of the other suites, not protobuf, so that only the transports differ.
-interface Codec {
-  encode(value: unknown): Buffer;
-  decode(bytes: Buffer): unknown;
-}
-const bytes: Codec = { encode: (value) => value as Buffer, decode: (value) => value };
-const msgpack: Codec = { encode: (value) => pack(value), decode: (value) => unpack(value) };
-const json: Codec = {
-  encode: (value) => Buffer.from(JSON.stringify(value)),
-  decode: (value) => JSON.parse(value.toString()),
-};
-
-type Method = grpc.MethodDefinition<unknown, unknown>;
-
-function method(name: string, request: Codec, response: Codec, streams?: 'request' | 'response' | 'both'): Method {
-  return {
-    path: `/Benchmark/${name}`,
-    requestStream: streams === 'request' || streams === 'both',
-    responseStream: streams === 'response' || streams === 'both',
-    requestSerialize: request.encode,
-    requestDeserialize: request.decode,
-    responseSerialize: response.encode,
-    responseDeserialize: response.decode,
-  };
-}
-
-const service = {
-  msgpack: method('msgpack', msgpack, msgpack),
-  json: method('json', json, json),
-  echo: method('echo', bytes, bytes),
-  upload: method('upload', bytes, msgpack),
-  stream: method('stream', bytes, msgpack, 'request'),
-  stall: method('stall', bytes, msgpack, 'request'),
-  compute: method('compute', bytes, msgpack),
-  hold: method('hold', bytes, msgpack),
-  download: method('download', msgpack, bytes),
-  serverItems: method('serverItems', msgpack, msgpack, 'response'),
-  clientItems: method('clientItems', msgpack, msgpack, 'request'),
-  twoWayItems: method('twoWayItems', msgpack, msgpack, 'both'),
-};
-
-function countItems<Item>(items: Readable, isRight: (item: Item) => boolean): Promise<number> {
-  return new Promise((resolve, reject) => {
-    let count = 0;
-    items.on('data', (item: Item) => {
-      if (isRight(item)) count++;
-    });
-    items.on('end', () => resolve(count)).on('error', reject);
-  });
-}
-
-function unary<Input>(answer: (input: Input) => unknown): grpc.handleUnaryCall<Input, unknown> {
-  return (call, done) => done(null, answer(call.request));
-}
-
-function consuming(read: (call: Readable) => Promise<number>): grpc.handleClientStreamingCall<unknown, number> {
-  return (call, done) => read(call).then((count) => done(null, count), done);
-}
-
-const implementation: grpc.UntypedServiceImplementation = {
-  msgpack: unary(checkout),
-  json: unary(checkout),
-  echo: unary((data: Buffer) => data),
-  upload: unary((data: Buffer) => data.length),
-  stream: consuming(countBytes),
-  stall: ignore,
-  compute(call: grpc.ServerUnaryCall<Buffer, number>, done: grpc.sendUnaryData<number>) {
-    // A turn later, so that a cancellation which came in the same read is seen first.
-    setImmediate(() => {
-      if (call.cancelled || Number(call.getDeadline()) <= Date.now()) done({ code: grpc.status.DEADLINE_EXCEEDED });
-      else done(null, compute());
-    });
-  },
-  hold(call: grpc.ServerUnaryCall<Buffer, number>, done: grpc.sendUnaryData<number>) {
-    hold(call.request).then((size) => done(null, size));
-  },
-  download: unary(freshBytes),
-  serverItems(call: grpc.ServerWritableStream<{ order: Order; count: number }, unknown>) {
-    const { order, count } = call.request;
-    pump(call, count, () => checkout(order)).then(() => call.end(), ignore);
-  },
-  clientItems: consuming((call) => countItems(call, (order: Order) => checkout(order).ok)),
-  twoWayItems(call: grpc.ServerDuplexStream<Order, unknown>) {
-    call.on('data', (order: Order) => call.write(checkout(order)) || call.pause());
-    call.on('drain', () => call.resume()).on('end', () => call.end());
-  },
-};
 
 function call<Answer>(
   client: grpc.Client,
@@ -196,6 +96,7 @@ export const driver = defineDriver<grpc.Client>({
     response: (client) => call<Buffer>(client, service.echo, EMPTY).then((answer) => answer.length),
     msgpack: (client, order) => call(client, service.msgpack, order),
     json: (client, order) => call(client, service.json, order),
+    page: (client, size) => call(client, service.page, size),
     echo: (client, data) => call(client, service.echo, data),
     upload: (client, data) => call(client, service.upload, data),
     stream: (client, source) => callWithStream(client, service.stream, source),

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import { pack, unpack } from 'msgpackr';
+import { knownRecords, pageOf } from '../page.js';
 import { checkout } from '../workload.js';
 
 /** How the HTTP servers answer a whole request body, by path. */
@@ -7,6 +8,7 @@ export const routes: Record<string, (body: Buffer) => Buffer | string> = {
   '/response': () => '',
   '/msgpack': (body) => pack(checkout(unpack(body))),
   '/json': (body) => JSON.stringify(checkout(JSON.parse(body.toString()))),
+  '/page': (size) => knownRecords.pack(pageOf(Number(size))),
   '/echo': (body) => body,
   '/upload': (body) => String(body.length),
 };

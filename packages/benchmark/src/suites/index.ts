@@ -30,6 +30,11 @@ function peer(name: string, about: string, load: Suite['load']): Suite {
   return { name, about, kind: 'peer', transport: 'tcp', headline: true, load };
 }
 
+/** A peer that has a place in a few scenarios only. */
+function specialist(name: string, about: string, only: string[], load: Suite['load']): Suite {
+  return { ...peer(name, about, load), headline: false, only };
+}
+
 /** Another way to make Sockety's small calls, compared with the plain one. */
 function variant(name: string, about: string, load: Suite['load']): Suite {
   return { name, about, kind: 'sockety', transport: 'tcp', reference: 'sockety', only: ['code', 'msgpack'], load };
@@ -41,8 +46,13 @@ function transporter(twin: string, load: Suite['load']): Suite {
   return { name: `${twin}-sockety`, about, kind: 'sockety', transport: 'tcp', reference: twin, load };
 }
 
+const ROWS = ['rows-5', 'rows-50', 'rows-50-1gbit'];
+const WEB = ['code', 'msgpack', 'msgpack-16', 'serial', ...ROWS, 'broadcast'];
+
 const loadSockety = async (): Promise<Driver> => (await import('./sockety.js')).driver;
 const services = () => import('./sockety-services.js');
+const tracing = () => import('./sockety-traced.js');
+const socketIo = () => import('./socket-io.js');
 const variants = () => import('./sockety-variants.js');
 
 export const suites: Suite[] = [
@@ -67,7 +77,10 @@ export const suites: Suite[] = [
     ...variant('sockety-typed', 'Sockety with a contract and a typed client', async () => (await services()).typed),
     only: ['msgpack', 'items-server', 'items-client', 'items-two-way'],
   },
-  variant('sockety-traced', 'Sockety with OpenTelemetry on', async () => (await import('./sockety-traced.js')).driver),
+  variant('sockety-traced', 'Sockety with OpenTelemetry on', async () => (await tracing()).traced(1)),
+  variant('sockety-unsampled', 'The same, with nothing sampled', async () => (await tracing()).traced(0)),
+  variant('sockety-sdk', "Sockety with only the SDK's own calls around it", async () => (await tracing()).sdkAlone(1)),
+  variant('sockety-sdk-unsampled', 'The same, with nothing sampled', async () => (await tracing()).sdkAlone(0)),
   {
     ...variant(
       'sockety-gateway',
@@ -77,9 +90,22 @@ export const suites: Suite[] = [
     reference: 'http1-proxy',
     only: ['json'],
   },
+  {
+    ...variant('sockety-topics', "Sockety's topics", async () => (await import('./sockety-topics.js')).driver),
+    only: ['broadcast'],
+  },
   variant('sockety-pool', 'Sockety through a pool', async () => (await import('./sockety-pool.js')).drafts),
   variant('sockety-pool-call', "A pool's call()", async () => (await import('./sockety-pool.js')).calls),
   ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),
+  specialist(
+    'ws-records',
+    'ws, with the keys of rows known to both ends',
+    ROWS,
+    async () => (await import('./ws.js')).records,
+  ),
+  specialist('socketio', 'socket.io with its JSON parser', WEB, async () => (await socketIo()).json),
+  specialist('socketio-msgpack', 'socket.io with its MessagePack parser', WEB, async () => (await socketIo()).msgpack),
+  specialist('connect', 'connect-es with protobuf', WEB, async () => (await import('./connect.js')).driver),
   ...withTls(peer('http1', 'node:http driven by autocannon', async () => (await import('./http1.js')).driver)),
   ...withTls(peer('http2', 'node:http2 on its core API', async () => (await import('./http2.js')).driver)),
   ...withTls(peer('fastify', 'Fastify called with fetch', async () => (await import('./fastify.js')).driver)),

@@ -2,6 +2,7 @@ import { PassThrough, type Readable } from 'node:stream';
 import { type BrokerOptions, type Context, Serializers, ServiceBroker, type ServiceSchema } from 'moleculer';
 import { pack, unpack } from 'msgpackr';
 import type { OperationsOn } from '../driver.js';
+import { pageOf } from '../page.js';
 import { checkout, countBytes, type Order, transfer } from '../workload.js';
 
 // What a Moleculer suite needs, whatever its transporter.
@@ -36,6 +37,7 @@ export const service: ServiceSchema = {
     code: () => 0,
     response: () => '',
     order: ({ params }: Context<Order>) => checkout(params),
+    page: ({ params }: Context<{ size: number }>) => pageOf(params.size),
     echo: ({ params }: Context<Buffer>) => params,
     upload: ({ params }: Context<Buffer>) => params.length,
     stream: ({ params }: Context<Readable>) => countBytes(params),
@@ -58,6 +60,7 @@ export const jsonOperations: OperationsOn<ServiceBroker> = {
 export const msgpackOperations: OperationsOn<ServiceBroker> = {
   ...plainOperations,
   msgpack: (broker, order) => broker.call('bench.order', order),
+  page: (broker, size) => broker.call('bench.page', { size }),
   echo: (broker, data) => broker.call('bench.echo', data),
   upload: (broker, data) => broker.call('bench.upload', data),
   stream(broker, source) {

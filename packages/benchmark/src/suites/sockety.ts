@@ -24,6 +24,7 @@ import {
   type SourceFile,
 } from '../driver.js';
 import { BACKLOG, boundAddress, ignore } from '../network.js';
+import { pageOf } from '../page.js';
 import {
   checkout,
   compute,
@@ -93,6 +94,7 @@ export function createHandler(server: Server): MessageHandler {
       'json',
       async (message) => void message.respond(responses.json({ data: checkout(await message.json<Order>()) })),
     )
+    .rpc('page', pageOf)
     .action('echo', async (message) => void message.respond(responses.data({ data: await message.dataBuffer() })))
     .action('upload', async (message) => respondWith(message, (await message.dataBuffer()).length))
     .action('stream', async (message) => respondWith(message, await countBytes(streamOf(message))))
@@ -161,6 +163,7 @@ export const operations: OperationsOn<Connection> = {
   response: (connection) => connection.send(requests.response).response().then(readSize),
   msgpack: (connection, data) => connection.send(requests.msgpack({ data })).response().then(readReceipt),
   json: (connection, data) => connection.send(requests.json({ data })).response().then(readJson),
+  page: (connection, size) => connection.call('page', size),
   echo: (connection, data) => connection.send(requests.echo({ data })).response().then(readBytes),
   upload: (connection, data) => connection.send(requests.upload({ data })).response().then(readNumber),
   stream: (connection, source) => sendStream(connection, requests.stream, source),
