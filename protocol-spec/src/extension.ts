@@ -89,7 +89,10 @@ const blob: Field<Buffer> = {
 
 const text: Field<string> = {
   size: (value) => 2 + Buffer.byteLength(value),
-  write: (bytes, at, value) => u16.write(bytes, at, bytes.write(value, at + 2)) + Buffer.byteLength(value),
+  write(bytes, at, value) {
+    const size = bytes.write(value, at + 2);
+    return u16.write(bytes, at, size) + size;
+  },
   read(cursor) {
     const size = u16.read(cursor);
     const at = cursor.skip(size);
@@ -98,11 +101,15 @@ const text: Field<string> = {
 };
 
 const pairs: Field<Metadata> = {
-  size: (value) => Object.entries(value).reduce((size, [key, item]) => size + text.size(key) + text.size(item), 2),
+  size(value) {
+    let size = 2;
+    for (const key of Object.keys(value)) size += text.size(key) + text.size(value[key]);
+    return size;
+  },
   write(bytes, start, value) {
-    const entries = Object.entries(value);
-    let at = u16.write(bytes, start, entries.length);
-    for (const [key, item] of entries) at = text.write(bytes, text.write(bytes, at, key), item);
+    const keys = Object.keys(value);
+    let at = u16.write(bytes, start, keys.length);
+    for (const key of keys) at = text.write(bytes, text.write(bytes, at, key), value[key]);
     return at;
   },
   read(cursor) {

@@ -5,6 +5,7 @@ import { CallState } from '../session/calls/state.js';
 import type { Source } from '../session/send/content.js';
 import type { OutboundMessage } from '../session/send/outbound-message.js';
 import { Written } from '../session/send/output.js';
+import { type Observed, ON_CALL } from '../support/observing.js';
 import type { Connection } from './connection.js';
 import type { Outgoing } from './outgoing.js';
 import { type CallOptions, termsOf } from './send-options.js';
@@ -34,12 +35,13 @@ export class Call extends ClientCall {
     public outgoing: Outgoing | null,
     expectsReply: boolean,
     wanted: Wanted,
-    options: CallOptions | undefined,
+    options: (CallOptions & Observed<Connection>) | undefined,
   ) {
     const { action, stream } = outgoing as Outgoing;
     super(options?.id ?? Uuid.random(), action, expectsReply, wanted, options === undefined ? null : termsOf(options));
     this.stream = stream;
     this.idempotent = options?.idempotent === true;
+    options?.[ON_CALL]?.(this);
   }
 
   /** Settles once head, payload and files have been handed to the operating system, by whichever attempt. */

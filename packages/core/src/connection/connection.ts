@@ -91,6 +91,11 @@ export class Connection extends BaseSender<ConnectionEvents> {
     return this.transport.peer;
   }
 
+  /** @internal The peer in words: for a client, the address that it was given. */
+  get address(): string {
+    return this.transport.address;
+  }
+
   /** Whether the peer speaks the extension, as this library does. Known once the connection is ready. */
   get extended(): boolean {
     return this.session.peer.extended;

@@ -25,6 +25,19 @@ export interface ResponseParts {
   readonly files?: readonly FileTransfer[] | undefined;
 }
 
+/** @internal The action that a name leads to. */
+export interface FoundRoute {
+  /** As it was declared, with its mount prefixes and the names of its parameters. */
+  readonly name: string;
+  /** Whether its step's result is the reply. */
+  readonly givesResult: boolean;
+}
+
+/** @internal */
+export interface Routes {
+  find(action: string): FoundRoute | undefined;
+}
+
 const NO_PARAMS: Params = Object.freeze({});
 /** Decoded objects are taken to need this many times their bytes. Below a kilobyte it is not worth counting. */
 const INFLATION = 4;
@@ -39,7 +52,7 @@ export class Message extends Incoming {
   /** @internal */
   readonly call: ServerCall;
   /** @internal The router that took it, as opposed to those mounted on that one. */
-  root: object | null = null;
+  root: Routes | null = null;
   /** @internal */
   forwarded = false;
   /** Why its own payload could not be read, which is the caller's fault. */
@@ -169,6 +182,7 @@ export class Message extends Incoming {
   /** @internal Tells the caller that its request failed. Only an error that is meant for it shows its text. */
   answerError(error: unknown): void {
     const { call } = this;
+    for (const observer of call.observers ?? []) observer.onThrown(error);
     const callersFault = error instanceof SocketyError && error === this.fault;
     try {
       if (isOwnAnswer(error) || (callersFault && error.code === 'LIMIT_EXCEEDED')) {

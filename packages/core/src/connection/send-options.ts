@@ -44,6 +44,7 @@ export const SEND_OPTIONS: readonly string[] = ['timeout', 'signal', ...METADATA
 /** @internal */
 export const CALL_OPTIONS: readonly string[] = ['codec', ...SEND_OPTIONS];
 
+const SURELY_FITS = MAX_EXTENSION_SIZE / 4;
 const NO_SIGNALS: readonly AbortSignal[] = [];
 
 /** @internal What the checked options of a call come to; null if nothing. */
@@ -77,15 +78,22 @@ export function termsOf(options: CallOptions): CallTerms | null {
 /** @internal */
 export function annotationsOf({ metadata, hints }: MetadataOptions): Annotations | null {
   if (metadata === undefined && hints === undefined) return null;
-  const all = { ...checkPairs(hints, 'hints'), ...checkPairs(metadata, 'metadata') };
-  const count = Object.keys(all).length;
-  if (count === 0) return null;
-  if (count > MAX_METADATA_PAIRS || extensionSize({ kind: 'metadata', metadata: all }) > MAX_EXTENSION_SIZE) {
+  const all: Metadata = { ...checkPairs(hints, 'hints'), ...checkPairs(metadata, 'metadata') };
+  const keys = Object.keys(all);
+  if (keys.length === 0) return null;
+  if (keys.length > MAX_METADATA_PAIRS || isTooLarge(all, keys)) {
     throw new SocketyError('LIMIT_EXCEEDED', `Metadata may have ${MAX_METADATA_PAIRS} pairs and take 64 KiB`, {
       maybeHandled: false,
     });
   }
-  return { all, required: Object.keys(metadata ?? {}).length > 0 };
+  return { all, required: metadata !== undefined && Object.keys(metadata ?? {}).length > 0 };
+}
+
+/** Counting bytes is slow, and needless for so few characters that they fit at three bytes each. */
+function isTooLarge(metadata: Metadata, keys: readonly string[]): boolean {
+  let characters = 0;
+  for (const key of keys) characters += key.length + metadata[key].length;
+  return characters > SURELY_FITS && extensionSize({ kind: 'metadata', metadata }) > MAX_EXTENSION_SIZE;
 }
 
 function checkPairs(pairs: Metadata | undefined, name: string): Metadata | undefined {

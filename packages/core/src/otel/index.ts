@@ -1,3 +1,4 @@
 export { clientTelemetry, traceHints } from './client.js';
-export type { TelemetryOptions } from './recorder.js';
+export type { MetricsOptions, TelemetryOptions } from './options.js';
 export { serverTelemetry } from './server.js';
+export { serverMetrics } from './server-metrics.js';

@@ -1,34 +1,75 @@
 import { context, propagation, ROOT_CONTEXT } from '@opentelemetry/api';
-import { FastReply, fastReplyError, type Message, type Middleware } from '../index.js';
-import { Recorder, type TelemetryOptions } from './recorder.js';
+import { type Message, type Middleware, SocketyError } from '../index.js';
+import { transparent } from '../support/observing.js';
+import type { TelemetryOptions } from './options.js';
+import { Recorder, type Recording } from './recorder.js';
+import { OK, type Status, statusOfCode, statusOfError } from './status.js';
 
-/** The action with its parameters' names in place of their values, so that `users/:id` is one series and not many. */
-function routeOf({ action, params }: Message): string {
-  const unplaced = Object.entries(params);
-  if (unplaced.length === 0) return action;
-  const segments = action.split('/');
-  for (let i = segments.length - 1; i >= 0 && unplaced.length > 0; i--) {
-    if (segments[i] === unplaced.at(-1)?.[1]) segments[i] = `:${unplaced.pop()?.[0]}`;
+/** Follows a message until its handlers have ended and it has a reply, or until its caller has gone. */
+class ServedCall {
+  readonly recording: Recording;
+  /** Whether the reply is made as the handler ends, and so is late if that is. */
+  private readonly repliesLast: boolean;
+  private thrown: Status | null = null;
+  private answer: Status | null = null;
+  private ended = false;
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly message: Message,
+  ) {
+    const { action, call } = message;
+    const route = message.root?.find(action);
+    this.repliesLast = route?.givesResult === true;
+    // Not the active context, which is that of whatever opened the socket.
+    this.recording = recorder.start(action, route?.name, propagation.extract(ROOT_CONTEXT, message.metadata));
+    if (call.observers === undefined) call.observers = [this];
+    else call.observers.push(this);
+    // An async step before this one may have outlasted the caller.
+    if (call.error !== null) this.answer = statusOfError(call.error);
+    call.afterHandlers(() => this.onHandled());
   }
-  return segments.join('/');
+
+  onThrown(error: unknown): void {
+    this.thrown ??= statusOfError(error);
+  }
+
+  onAnswer(answer: SocketyError | number): void {
+    this.answer ??= typeof answer === 'number' ? statusOfCode(answer, this.message.action) : statusOfError(answer);
+  }
+
+  /** At once, since a handler that ignores its signal may never end. */
+  onCancel(reason: SocketyError): void {
+    this.onAnswer(reason);
+    this.end();
+  }
+
+  onLateEnd(): void {
+    this.end();
+  }
+
+  private onHandled(): void {
+    const { call, deadline, expectsResponse } = this.message;
+    // No timer can fire while a handler computes.
+    if (this.repliesLast && expectsResponse && deadline !== undefined && deadline < Date.now())
+      this.answer ??= statusOfError(new SocketyError('TIMEOUT', 'The handler ended after its deadline'));
+    if (call.replied || !call.open) this.end();
+  }
+
+  private end(): void {
+    if (this.ended) return;
+    this.ended = true;
+    const { answer, thrown } = this;
+    // The caller of a handler with a bug is told only of an internal error, but here the cause is known.
+    const status = thrown === null ? (answer ?? OK) : { ...thrown, code: (answer ?? OK).code };
+    this.recorder.end(this.recording, status);
+  }
 }
 
 /** Middleware, for `handler.wrap`, that runs each message in a server span under the caller's, and times it. */
 export function serverTelemetry(options: TelemetryOptions = {}): Middleware {
   const recorder = new Recorder('server', options);
-  return async (message, next) => {
-    // Not the active context, which is that of whatever opened the socket.
-    const recording = recorder.start(message.action, propagation.extract(ROOT_CONTEXT, message.metadata));
-    try {
-      const code = await context.with(recording.context, next);
-      // A name that matches nothing is the peer's choice, and could be a new one each time.
-      recording.rename(code === FastReply.NotImplemented ? '_OTHER' : routeOf(message));
-      if (code === undefined || code === FastReply.Accept || code > FastReply.InternalError) recording.end();
-      else recording.fail(fastReplyError(code, message.action));
-    } catch (error) {
-      recording.rename(routeOf(message));
-      recording.fail(error);
-      throw error;
-    }
-  };
+  return transparent((message: Message, next: () => unknown) =>
+    context.with(new ServedCall(recorder, message).recording.context, next),
+  );
 }

@@ -1,8 +1,9 @@
 import { FastReply } from '@sockety/protocol-spec';
-import type { Message } from '../connection/message.js';
+import type { FoundRoute, Message, Routes } from '../connection/message.js';
 import { checkCode } from '../connection/reply-codes.js';
 import { misuse, quote, show } from '../errors.js';
 import { isPromiseLike } from '../support/deferred.js';
+import { isTransparent } from '../support/observing.js';
 import { hasParameters, Pattern } from '../support/pattern.js';
 import { TOPIC_ACTION } from '../support/topic-action.js';
 import { finish, finishLater, finishWithError, isError, UNMATCHED } from './chain-end.js';
@@ -17,18 +18,17 @@ export type Guard = (message: Message) => boolean | undefined | PromiseLike<bool
 type Stage =
   | { readonly kind: 'use' | 'guard'; readonly step: Step }
   | { readonly kind: 'wrap'; readonly middleware: Middleware }
-  | { readonly kind: 'pattern'; readonly pattern: Pattern; readonly step: Step; readonly givesResult: boolean }
+  | { readonly kind: 'pattern'; readonly pattern: Pattern; readonly step: Step; readonly route: FoundRoute }
   | { readonly kind: 'mount'; readonly prefix: string; readonly pattern: Pattern | null; readonly router: Router };
 
 /** An action with no parameters. It runs after the `after` stages that were added before it. */
-interface Exact {
+interface Exact extends FoundRoute {
   readonly step: Step;
   readonly after: number;
-  readonly givesResult: boolean;
 }
 
 /** The chain behind a MessageHandler. Exact names are looked up, so their number costs nothing. */
-export class Router {
+export class Router implements Routes {
   /** Actions that come after every stage, and only in the router that took the message: not in a mounted one. */
   readonly builtIn = new Map<string, Step>();
   /** Takes the subscriptions, after the stages that were added before it. */
@@ -61,15 +61,16 @@ export class Router {
 
   addAction(name: string, step: Step, givesResult: boolean): void {
     if (this.names.has(name)) throw misuse(`This handler has the action ${quote(name)} already`);
-    if (hasParameters(name)) this.add({ kind: 'pattern', pattern: new Pattern(name), step, givesResult });
-    else this.exact.set(name, { step, after: this.stages.length, givesResult });
+    if (hasParameters(name))
+      this.add({ kind: 'pattern', pattern: new Pattern(name), step, route: { name, givesResult } });
+    else this.exact.set(name, { name, step, after: this.stages.length, givesResult });
     this.endsInGuard = false;
     this.names.add(name);
   }
 
   addTopics(step: Step): void {
     if (this.topics !== undefined) throw misuse('This handler has its topics already: mount another for more');
-    this.topics = { step, after: this.stages.length, givesResult: true };
+    this.topics = { name: `${TOPIC_ACTION}:name`, step, after: this.stages.length, givesResult: true };
     this.endsInGuard = false;
   }
 
@@ -124,7 +125,7 @@ export class Router {
   }
 
   private runFrom(start: number, message: Message, action: string): unknown {
-    const exact = this.exact.get(action) ?? (action.startsWith(TOPIC_ACTION) ? this.topics : undefined);
+    const exact = this.exactFor(action);
     const end = exact === undefined ? this.stages.length : exact.after;
     for (let i = start; i < end; i++) {
       const stage = this.stages[i];
@@ -168,22 +169,25 @@ export class Router {
     return isPromiseLike(result) ? result.then(leave) : leave(result);
   }
 
-  private wrap(middleware: Middleware, start: number, message: Message, action: string): Promise<unknown> {
+  private wrap(middleware: Middleware, start: number, message: Message, action: string): unknown {
     const steps = (): unknown => this.runFrom(start, message, action);
+    if (isTransparent(middleware)) return middleware(message, steps);
     return runMiddleware(middleware, message, steps, (code) => inPlaceOfAction(code, message));
   }
 
-  /** Whether the action ends at a step whose caller waits for a result. */
-  givesResult(action: string): boolean {
-    const matches = (stage: Stage): boolean => {
-      if (stage.kind === 'pattern') return stage.givesResult && stage.pattern.match(action, {})?.rest === null;
-      if (stage.kind !== 'mount') return false;
-      if (stage.pattern === null)
-        return action.startsWith(stage.prefix) && stage.router.givesResult(action.slice(stage.prefix.length));
-      const match = stage.pattern.match(action, {});
-      return match !== null && stage.router.givesResult(match.rest ?? '');
-    };
-    return this.exact.get(action)?.givesResult ?? this.stages.some(matches);
+  /** The route that the action ends at if no step stops it on the way. It runs nothing. */
+  find(action: string, isRoot = true): FoundRoute | undefined {
+    const exact = this.exactFor(action);
+    const end = exact === undefined ? this.stages.length : exact.after;
+    for (let i = 0; i < end; i++) {
+      const found = findIn(this.stages[i], action);
+      if (found !== undefined) return found;
+    }
+    return exact ?? (isRoot && this.builtIn.has(action) ? { name: action, givesResult: false } : undefined);
+  }
+
+  private exactFor(action: string): Exact | undefined {
+    return this.exact.get(action) ?? (action.startsWith(TOPIC_ACTION) ? this.topics : undefined);
   }
 
   /** Error steps run in order until one replies. One that throws passes its own error on. */
@@ -191,6 +195,7 @@ export class Router {
     let error = thrown;
     let taken = false;
     const { replied } = message;
+    for (const observer of message.call.observers ?? []) observer.onThrown(thrown);
     for (const step of this.errorSteps) {
       try {
         const code = await step(message, error as Error);
@@ -206,6 +211,21 @@ export class Router {
     if (!taken) throw error;
     message.answerError(error);
   }
+}
+
+function findIn(stage: Stage, action: string): FoundRoute | undefined {
+  if (stage.kind === 'pattern') {
+    return stage.pattern.match(action, {})?.rest === null && !action.includes(TOPIC_ACTION) ? stage.route : undefined;
+  }
+  if (stage.kind !== 'mount') return undefined;
+  const { prefix, pattern, router } = stage;
+  const match =
+    pattern?.match(action, {}) ??
+    (pattern === null && action.startsWith(prefix) ? { rest: action.slice(prefix.length) } : null);
+  const found = match === null ? undefined : router.find(match.rest ?? '', false);
+  return (
+    found && { name: match?.rest === null ? prefix.slice(0, -1) : prefix + found.name, givesResult: found.givesResult }
+  );
 }
 
 function goesOn({ kind }: Stage, message: Message, result: unknown): boolean {
@@ -232,7 +252,7 @@ function verdict({ kind }: Stage, message: Message, result: unknown): unknown {
 
 /** To a caller, Accept would look like the result of a function that never ran. */
 function inPlaceOfAction(code: number, message: Message): unknown {
-  if (code !== FastReply.Accept || !(message.root as Router).givesResult(message.action)) return code;
+  if (code !== FastReply.Accept || !message.root?.find(message.action)?.givesResult) return code;
   return misuse(
     `A step before ${quote(message.action)} returned 0, which accepts it without running it: return nothing to go on`,
   );

@@ -83,8 +83,8 @@ test('failures mark both spans', async () => {
   expect(summary(outer)).toEqual([
     'remote GONE',
     'bug INTERNAL_ERROR',
-    'denied UNAUTHORIZED',
-    'unknown NOT_IMPLEMENTED',
+    '_OTHER UNAUTHORIZED',
+    '_OTHER NOT_IMPLEMENTED',
   ]);
   expect(summary(inner)).toEqual(['remote GONE', 'bug TypeError', 'denied UNAUTHORIZED', '_OTHER NOT_IMPLEMENTED']);
   expect(all.every(({ status }) => status.code === SpanStatusCode.ERROR)).toBe(true);
@@ -140,11 +140,19 @@ test('durations are recorded by route and outcome, by an SDK that is registered 
   const system = { 'rpc.system.name': 'sockety' };
   const served = points('rpc.server.call.duration');
   expect(served.map(({ attributes, value }) => [attributes, (value as Histogram).count])).toEqual([
-    [{ ...system, 'rpc.method': 'users/:id/posts/:post' }, 2],
-    [{ ...system, 'rpc.method': '_OTHER', 'error.type': 'NOT_IMPLEMENTED' }, 2],
+    [{ ...system, 'rpc.method': 'users/:id/posts/:post', 'rpc.response.status_code': 'OK' }, 2],
+    [
+      {
+        ...system,
+        'rpc.method': '_OTHER',
+        'rpc.response.status_code': 'NOT_IMPLEMENTED',
+        'error.type': 'NOT_IMPLEMENTED',
+      },
+      2,
+    ],
   ]);
   expect((served[0].value as Histogram).min).toSatisfy((seconds: number) => seconds > 0.015 && seconds < 15);
-  expect(points('rpc.client.call.duration')).toHaveLength(4);
+  expect(points('rpc.client.call.duration')).toHaveLength(3);
 });
 
 test('a base peer is called all the same, with no context', async () => {

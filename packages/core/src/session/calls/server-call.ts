@@ -8,6 +8,7 @@ import type { InboundMessage, InboundOwner } from '../receive/inbound-message.js
 import type { Content } from '../send/content.js';
 import { OutboundMessage, type OutboundOwner } from '../send/outbound-message.js';
 import { Written } from '../send/output.js';
+import type { CallObserver } from './call-observer.js';
 import { CallSignals, type CallWatcher } from './call-signals.js';
 import type { Entry } from './id-table.js';
 import { asksForRelease, keepsAnswered } from './older-peers.js';
@@ -33,6 +34,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
   streaming = false;
   /** What it counts as among its connection's inputs, in bytes. */
   weight = 0;
+  /** Absent unless it is traced, and read only off the usual path. */
+  declare observers?: CallObserver[];
   private readonly marks: number;
   /** Its listeners may keep its payload for as long as it is open. */
   private readonly inputSize: number;
@@ -158,7 +161,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
         if (response.carrier?.onChannel === false) this.onSendProgress(response);
       }
     }
-    if (this.holds === 0) this.update();
+    if (this.holds === 0) this.afterLateEnd();
   }
 
   fastReply(code: number): Written {
@@ -166,9 +169,11 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (!this.takeReply(true)) written = Written.already(this.expectsReply ? this.error : null);
     else if (this.replies === null) written = this.calls.writeCode(this, code);
     else written = this.queueCode(this.replies, code);
-    if (code >= FastReply.Reject && code <= FastReply.InternalError)
-      this.message?.discardUnread('when its message was refused');
-    if (this.holds === 0) this.update();
+    if (code !== FastReply.Accept) {
+      this.tellAnswer(code);
+      if (code <= FastReply.InternalError) this.message?.discardUnread('when its message was refused');
+    }
+    if (this.holds === 0) this.afterLateEnd();
     return written;
   }
 
@@ -178,8 +183,9 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     const taken = this.takeReply(true);
     if (taken && this.replies === null) this.calls.writeFailure(this, error, code);
     else if (taken) this.replies?.push(() => this.calls.writeFailure(this, error, code));
+    this.tellAnswer(error);
     this.message?.discardUnread('when its message failed');
-    if (this.holds === 0) this.update();
+    if (this.holds === 0) this.afterLateEnd();
   }
 
   /** Fails the streams of its responses that their writer has not ended, and now never will. */
@@ -191,7 +197,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
 
   onRelease(): void {
     this.advance(CallEvent.Release);
-    this.update();
+    if (this.holds === 0) this.afterLateEnd();
+    else this.update();
     this.signals?.onRelease();
   }
 
@@ -201,6 +208,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
 
   cancel(reason: SocketyError): void {
     if (this.current === CallState.Failed) return;
+    if (this.open || this.sending) for (const observer of this.observers ?? []) observer.onCancel(reason);
     this.advance(CallEvent.Failure);
     this.error = reason;
     this.message?.stop(reason);
@@ -225,6 +233,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (response.error !== null && response.number < 0 && this.current !== CallState.Failed) {
       // The caller saw nothing of it, and must not be left waiting.
       this.advance(CallEvent.LastReply);
+      this.tellAnswer(response.error);
       const { code, message } = response.error;
       this.calls.writeFailure(this, new SocketyError(code as ErrorCode, message), FastReply.InternalError);
     }
@@ -255,6 +264,15 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     this.replied = true;
     this.advance(last ? CallEvent.LastReply : CallEvent.Reply);
     return open;
+  }
+
+  private tellAnswer(answer: SocketyError | number): void {
+    if (this.observers !== undefined) for (const observer of this.observers) observer.onAnswer(answer);
+  }
+
+  private afterLateEnd(): void {
+    this.update();
+    if (this.observers !== undefined) for (const observer of this.observers) observer.onLateEnd();
   }
 
   private advance(event: CallEvent): void {
