@@ -44,7 +44,14 @@ function buildEntry(entry) {
       return other && { path: pathFrom(outfile, `dist/${other}.js`), external: true };
     });
   const plugins = [{ name: 'share-entries', setup: shareEntries }];
-  return build({ ...common, entryPoints: [`src/${entry}.ts`], outfile, format: 'cjs', plugins });
+  return build({
+    ...common,
+    entryPoints: [`src/${entry}.ts`],
+    outfile,
+    format: 'cjs',
+    define: { IS_ES_MODULE: 'false' },
+    plugins,
+  });
 }
 
 /** For bundlers, whose ES modules cannot hold a `require` of Node's own modules. */
@@ -55,6 +62,7 @@ function buildModules() {
     entryPoints,
     outdir: 'dist/esm',
     format: 'esm',
+    define: { IS_ES_MODULE: 'true' },
     splitting: true,
     outExtension: { '.js': '.mjs' },
   });

@@ -48,5 +48,7 @@ export {
   type ServerOptions,
   type ServerStats,
 } from './transport/server.js';
+/** @internal */
+export * as webSocketInternals from './transport/websocket-internals.js';
 export { type Codec, jsonCodec, msgpackCodec } from './values/codec.js';
 export type { Unsendable } from './values/unsendable.js';

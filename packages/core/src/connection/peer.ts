@@ -1,4 +1,4 @@
-import type { PeerCertificate } from '../platform.js';
+import type { HttpHeaders, PeerCertificate } from '../platform.js';
 
 /** Who is at the other end of a connection. */
 export interface Peer {
@@ -14,6 +14,12 @@ export interface Peer {
   readonly uid?: number;
   readonly gid?: number;
   readonly pid?: number;
+  /** For a client that came by WebSocket: the path and query of its HTTP request. */
+  readonly url?: string | undefined;
+  /** The headers of that request, with their names in lower case. */
+  readonly headers?: HttpHeaders | undefined;
+  /** The cookies of that request. */
+  readonly cookies?: { readonly [name: string]: string | undefined } | undefined;
 }
 
 export interface AuthenticationRequest {

@@ -1,6 +1,7 @@
 import { getHeapStatistics } from 'node:v8';
 
 export { EventEmitter } from 'node:events';
+export type { IncomingHttpHeaders as HttpHeaders } from 'node:http';
 export type { Readable as ByteReader, Writable as ByteWriter } from 'node:stream';
 export type { PeerCertificate, SecureContextOptions } from 'node:tls';
 export { clock } from './clock.js';

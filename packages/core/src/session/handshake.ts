@@ -13,7 +13,7 @@ import type { PeerTerms } from './peer-terms.js';
 import type { Output } from './send/output.js';
 
 /** An opening and a Hello, with room for packets of later versions. */
-const MAX_HANDSHAKE_SIZE = 4 * MAX_EXTENSION_SIZE;
+export const MAX_HANDSHAKE_SIZE: number = 4 * MAX_EXTENSION_SIZE;
 
 const toU32 = (value: number): number => Math.min(Math.ceil(value), 0xffffffff);
 

@@ -7,6 +7,7 @@ import { misuse, refuseCallback, show } from '../errors.js';
 import { checkClientTls, refuseTls, TCP_CLIENT_OPTIONS, TLS_CLIENT_OPTIONS } from '../node-options.js';
 import { checkOptionNames } from '../option-names.js';
 import { detached } from '../platform.js';
+import { isWebSocket } from '../pool/address.js';
 import { DialledLink } from './dialled-link.js';
 import { DuplexLink } from './duplex-link.js';
 import { checkSocketPath, isPath, refuseAddress } from './unix-socket.js';
@@ -58,6 +59,7 @@ function mergeArguments<Options extends ConnectOptions>(...given: Arguments<Opti
   if (host !== undefined) options.host = host;
   if ((options as { timeout?: unknown }).timeout !== undefined)
     throw misuse('connect() has no option timeout: write handshakeTimeout for connecting, or replyTimeout for calls');
+  if (isWebSocket(options)) throw misuse('The address is for a WebSocket: use connectWebSocket() of sockety/websocket');
   if (options.path !== undefined) checkSocketPath(options.path);
   else if (options.port === undefined && options.socket === undefined)
     throw misuse('Give a port, a path, or options that hold one');
@@ -83,12 +85,14 @@ export function dialPlain(options: ConnectOptions, setup: Setup): Connection {
   return dial(options, setup, false, (each) => net.connect(each as net.NetConnectOpts));
 }
 
+/** @internal Node sends no SNI by itself, and an IP address may not be one. */
+export function servernameOf({ host = 'localhost', path, servername }: SecureConnectOptions): string | undefined {
+  return servername ?? (path === undefined && net.isIP(host) === 0 ? host : undefined);
+}
+
 /** @internal */
 export function dialSecure(options: SecureConnectOptions, setup: Setup): Connection {
-  const { host = 'localhost', path } = options;
-  // Node sends no SNI by itself, and an IP address may not be one.
-  const servername = options.servername ?? (path === undefined && net.isIP(host) === 0 ? host : undefined);
-  return dial({ ...options, servername }, setup, true, (each) => tls.connect(each));
+  return dial({ ...options, servername: servernameOf(options) }, setup, true, (each) => tls.connect(each));
 }
 
 /** Connects over TCP, a Unix socket, or any Duplex. */

@@ -5,11 +5,12 @@ import type { Connection } from '../connection/connection.js';
 import type { Setup } from '../connection/setup.js';
 import { describe, misuse } from '../errors.js';
 import { checkClientTls, renewContext, tlsOptionOf, withoutTls } from '../node-options.js';
-import { type Address, parseAddress } from '../pool/address.js';
+import { type Address, isWebSocket, parseAddress } from '../pool/address.js';
 import type { Dialler, Target } from '../pool/dialler.js';
 import { ignore } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
 import { dialPlain, dialSecure, type SecureConnectOptions } from './connect.js';
+import { checkHeaders, dialWebSocket, type WebSocketOptions } from './connect-websocket.js';
 import { findRecords, pinnedLookup } from './records.js';
 import { checkSocketPath } from './unix-socket.js';
 
@@ -27,14 +28,15 @@ function checkTls(options: SecureConnectOptions): SecureConnectOptions {
   return options;
 }
 
-/** @internal A pool's way to TCP, TLS and Unix sockets. */
+/** @internal A pool's way to TCP, TLS, Unix sockets and WebSockets. */
 export class NodeDialler implements Dialler {
-  private options: SecureConnectOptions;
+  private options: WebSocketOptions;
   /** What an address with no protocol means. */
   private readonly plain: 'tcp' | 'tls';
   private hold: NodeJS.Timeout | null = null;
 
-  constructor(options: SecureConnectOptions) {
+  constructor(options: WebSocketOptions) {
+    checkHeaders(options);
     if (options.lookup !== undefined && typeof options.lookup !== 'function') throw misuse('lookup must be a function');
     this.options = checkTls({ ...options });
     this.plain = tlsOptionOf(options) === undefined ? 'tcp' : 'tls';
@@ -52,6 +54,7 @@ export class NodeDialler implements Dialler {
   }
 
   dial({ address, records }: Target, setup: Setup): Connection {
+    if (isWebSocket(address)) return dialWebSocket(address, this.options, setup);
     const options = { ...this.options, ...address };
     if (records.length > 0) options.lookup = pinnedLookup(records);
     return address.protocol === 'tls' ? dialSecure(options, setup) : dialPlain(withoutTls(options), setup);

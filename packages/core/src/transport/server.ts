@@ -9,6 +9,7 @@ import type { Authenticate } from '../connection/peer.js';
 import { type ConnectionOptions, type Setup, serverSetup } from '../connection/setup.js';
 import { misuse, refuseCallback, SocketyError } from '../errors.js';
 import { checkLimit, DEFAULT_MAX_HANDSHAKES } from '../limits.js';
+import { isWebSocket } from '../pool/address.js';
 import { MessageHandler } from '../routing/message-handler.js';
 import { Bell } from '../support/bell.js';
 import { brand } from '../support/brand.js';
@@ -121,7 +122,9 @@ export class Server extends EventEmitter<ServerEvents> {
     const options = listenOptions(given);
     if ((options as { protocol?: string }).protocol === 'tls' && this.secure === null)
       throw misuse('The address is for TLS: use createSecureServer()');
-    this.handler?.router.checkGuards();
+    if (isWebSocket(options))
+      throw misuse('The address is for a WebSocket: use serveWebSockets() of sockety/websocket');
+    this.checkHandler();
     this.starting = listen(this.listener, options, this.mode);
     try {
       await this.starting;
@@ -140,6 +143,22 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal Serves one client over a transport that is connected, and needs no TLS of ours. */
   adopt(transport: Transport): void {
     this.admit(new Connection(transport, this.setup));
+  }
+
+  /** @internal Throws for a handler that must not serve. */
+  checkHandler(): void {
+    this.handler?.router.checkGuards();
+  }
+
+  /** @internal */
+  get isClosing(): boolean {
+    return this.closing !== null;
+  }
+
+  /** @internal Whether its TLS turns away a client with no certificate. */
+  get requiresCertificate(): boolean {
+    const { requestCert, rejectUnauthorized } = (this.secure?.server ?? {}) as tls.TlsOptions;
+    return Boolean(requestCert && rejectUnauthorized);
   }
 
   /** As `net.Server` gives it. */
@@ -241,7 +260,8 @@ export class Server extends EventEmitter<ServerEvents> {
     whenEmpty.listen(() => this.finishing.delete(whenEmpty.promise));
   }
 
-  private onRefused(error: SocketyError): void {
+  /** @internal */
+  onRefused(error: SocketyError): void {
     this.totals.refused++;
     emitSafely(this, 'clientError', error);
     if (this.reportedGuardFault || this.listenerCount('clientError') > 0 || !isGuardFault(error)) return;

@@ -2,8 +2,9 @@ import type { Socket } from 'node:net';
 import workers from 'node:worker_threads';
 import { EMPTY } from '@sockety/protocol-spec';
 import type { Connection, Transport } from '../connection/connection.js';
+import { connectionLost } from '../connection/link-failure.js';
 import type { Peer } from '../connection/peer.js';
-import { SocketyError } from '../errors.js';
+import type { SocketyError } from '../errors.js';
 import { clock } from '../platform.js';
 import type { Alarm, Sleeper } from '../session/ports.js';
 import { describePeer } from './describe-peer.js';
@@ -38,8 +39,8 @@ export class SocketLink implements Transport, Sleeper {
   constructor(protected socket: Socket) {}
 
   get peer(): Peer {
-    if (this.socket.connecting) return describePeer(this.socket);
-    this.lazyPeer ??= describePeer(this.socket);
+    if (this.socket.connecting) return this.describe();
+    this.lazyPeer ??= this.describe();
     return this.lazyPeer;
   }
 
@@ -63,10 +64,7 @@ export class SocketLink implements Transport, Sleeper {
     for (let i = 0; i < last; i++) socket.write(buffers[i]);
     socket.write(buffers[last], isTls ? this.drainedCallback() : undefined);
     if (last > 0) socket.uncork();
-    if (isTls || !socket.writable) return false;
-    if (socket.writableLength === 0) return true;
-    socket.write(EMPTY, this.drainedCallback());
-    return false;
+    return !isTls && this.checkWritten();
   }
 
   setPaused(paused: boolean): void {
@@ -78,7 +76,7 @@ export class SocketLink implements Transport, Sleeper {
     if (this.socket.destroyed) return;
     this.rememberPeer();
     this.linger = clock.setAlarm(this, linger);
-    this.socket.end().resume();
+    this.endSocket();
   }
 
   destroy(): void {
@@ -106,7 +104,7 @@ export class SocketLink implements Transport, Sleeper {
   onLost(cause: Error | undefined): void {
     const { session } = this.connection;
     if (session.closedBy !== null) return;
-    session.lost(session.opened ? lostError(cause) : this.failureToOpen(cause, session.bytesReceived > 0));
+    session.lost(session.opened ? connectionLost(cause) : this.failureToOpen(cause, session.bytesReceived > 0));
   }
 
   onClosed(): void {
@@ -120,6 +118,23 @@ export class SocketLink implements Transport, Sleeper {
     // The session batches by itself, and Nagle's algorithm would only add delay.
     this.socket.setNoDelay?.(true);
     this.connection.session.start();
+  }
+
+  protected describe(): Peer {
+    return describePeer(this.socket);
+  }
+
+  protected endSocket(): void {
+    this.socket.end().resume();
+  }
+
+  /** Whether the system has taken all that was written. If not, the session hears when it has. */
+  protected checkWritten(): boolean {
+    const { socket } = this;
+    if (!socket.writable) return false;
+    if (socket.writableLength === 0) return true;
+    socket.write(EMPTY, this.drainedCallback());
+    return false;
   }
 
   protected failureToOpen(cause: Error | undefined, heardPeer: boolean): SocketyError {
@@ -151,9 +166,4 @@ export class SocketLink implements Transport, Sleeper {
   private rememberPeer(): void {
     void this.socket.remoteAddress;
   }
-}
-
-function lostError(cause: Error | undefined): SocketyError {
-  const message = cause === undefined ? 'The peer closed the connection' : `The connection was lost: ${cause.message}`;
-  return new SocketyError('CONNECTION_CLOSED', message, { cause });
 }
