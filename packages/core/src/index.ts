@@ -19,8 +19,9 @@ export { DEFAULT_LIMITS, type Limits } from './limits.js';
 export { FileTransfer } from './node/file-transfer.js';
 export { IncomingFile, type SaveOptions } from './node/incoming-file.js';
 export { type Address, formatAddress, parseAddress } from './pool/address.js';
-export type { PoolLimits, PoolOptions, PoolSendOptions } from './pool/options.js';
-export { createPool, Pool, type PoolEvents, type PoolState } from './pool/pool.js';
+export type { PoolLimits, PoolSendOptions } from './pool/options.js';
+export { Pool, type PoolEvents, type PoolState } from './pool/pool.js';
+export type { PoolAddresses } from './pool/roster.js';
 export { MessageHandler, type RpcOptions } from './routing/message-handler.js';
 export type { Middleware } from './routing/middleware.js';
 export type { ErrorStep, Guard, Step } from './routing/router.js';
@@ -36,6 +37,7 @@ export type { Gap } from './topics/event-queue.js';
 export { type SubscribeOptions, type Subscription, subscribe } from './topics/subscribe.js';
 export { Topics } from './topics/topics.js';
 export { type ConnectOptions, connect, type SecureConnectOptions, secureConnect } from './transport/connect.js';
+export { createPool, type PoolOptions } from './transport/create-pool.js';
 export { createSecureServer, createServer } from './transport/create-server.js';
 export { connectInMemory } from './transport/in-memory.js';
 export type { ListenOptions } from './transport/listen.js';
@@ -46,5 +48,7 @@ export {
   type ServerOptions,
   type ServerStats,
 } from './transport/server.js';
+/** @internal */
+export * as webSocketInternals from './transport/websocket-internals.js';
 export { type Codec, jsonCodec, msgpackCodec } from './values/codec.js';
 export type { Unsendable } from './values/unsendable.js';

@@ -9,11 +9,13 @@ import type { Authenticate } from '../connection/peer.js';
 import { type ConnectionOptions, type Setup, serverSetup } from '../connection/setup.js';
 import { misuse, refuseCallback, SocketyError } from '../errors.js';
 import { checkLimit, DEFAULT_MAX_HANDSHAKES } from '../limits.js';
+import { isWebSocket } from '../pool/address.js';
 import { MessageHandler } from '../routing/message-handler.js';
 import { Bell } from '../support/bell.js';
 import { brand } from '../support/brand.js';
 import { ignore, isPromiseLike } from '../support/deferred.js';
 import { timerDelay } from '../support/timer.js';
+import { ageLimit } from './ageing.js';
 import { broadcast } from './broadcast.js';
 import { DuplexLink } from './duplex-link.js';
 import { type ListenOptions, listen, listenOptions } from './listen.js';
@@ -35,6 +37,8 @@ interface OwnOptions extends ConnectionOptions {
   readonly authenticate?: Authenticate | undefined;
   /** Handshakes under way, past which the oldest is dropped. 4,096 by default. */
   readonly maxHandshakes?: number | undefined;
+  /** Drains each connection after about this many milliseconds, so that its pool connects anew. Never, by default. */
+  readonly maxConnectionAge?: number | undefined;
   /** The default for `listen`'s option of that name. */
   readonly mode?: number | undefined;
 }
@@ -66,6 +70,7 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal */
   private readonly setup: Setup;
   private readonly maxHandshakes: number;
+  private readonly limitAge: (connection: Connection) => void;
   private readonly mode: number | undefined;
   private readonly listener: net.Server;
   /** @internal */
@@ -87,6 +92,7 @@ export class Server extends EventEmitter<ServerEvents> {
       throw misuse('authenticate must be a function');
     this.setup = serverSetup(options, { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) });
     this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
+    this.limitAge = ageLimit(options.maxConnectionAge);
     this.mode = options.mode;
     // A paused socket would never finish its handshake.
     const flowing = { ...options, pauseOnConnect: false };
@@ -116,7 +122,9 @@ export class Server extends EventEmitter<ServerEvents> {
     const options = listenOptions(given);
     if ((options as { protocol?: string }).protocol === 'tls' && this.secure === null)
       throw misuse('The address is for TLS: use createSecureServer()');
-    this.handler?.router.checkGuards();
+    if (isWebSocket(options))
+      throw misuse('The address is for a WebSocket: use serveWebSockets() of sockety/websocket');
+    this.checkHandler();
     this.starting = listen(this.listener, options, this.mode);
     try {
       await this.starting;
@@ -135,6 +143,22 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal Serves one client over a transport that is connected, and needs no TLS of ours. */
   adopt(transport: Transport): void {
     this.admit(new Connection(transport, this.setup));
+  }
+
+  /** @internal Throws for a handler that must not serve. */
+  checkHandler(): void {
+    this.handler?.router.checkGuards();
+  }
+
+  /** @internal */
+  get isClosing(): boolean {
+    return this.closing !== null;
+  }
+
+  /** @internal Whether its TLS turns away a client with no certificate. */
+  get requiresCertificate(): boolean {
+    const { requestCert, rejectUnauthorized } = (this.secure?.server ?? {}) as tls.TlsOptions;
+    return Boolean(requestCert && rejectUnauthorized);
   }
 
   /** As `net.Server` gives it. */
@@ -217,6 +241,7 @@ export class Server extends EventEmitter<ServerEvents> {
     this.handshakes.delete(connection);
     this.open.add(connection);
     this.totals.accepted++;
+    this.limitAge(connection);
     if (this.handler !== undefined) connection.on('message', this.handler);
     emitSafely(this, 'connection', connection);
   }
@@ -235,7 +260,8 @@ export class Server extends EventEmitter<ServerEvents> {
     whenEmpty.listen(() => this.finishing.delete(whenEmpty.promise));
   }
 
-  private onRefused(error: SocketyError): void {
+  /** @internal */
+  onRefused(error: SocketyError): void {
     this.totals.refused++;
     emitSafely(this, 'clientError', error);
     if (this.reportedGuardFault || this.listenerCount('clientError') > 0 || !isGuardFault(error)) return;
