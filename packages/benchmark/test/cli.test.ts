@@ -83,14 +83,21 @@ describe('a run', () => {
       'sockety-tls/file-disk',
       'sockety-unix/echo-1k',
       'http1-proxy/json',
-      'http2-tls/msgpack',
+      'http2-tls/msgpack-spread',
       'fastify/json',
       'grpc/items-two-way',
       'moleculer/stream-64b',
       'net/file-memory',
+      'connect/msgpack-16',
+      'socketio/serial',
+      'sockety-ws/serial',
+      'ws-records/rows-50-1gbit',
     ];
     const { results } = await measure('-cc', '2', ...filters(...rows));
     expect(Object.keys(results).sort()).toEqual(rows.sort());
+    // The bare socket sends a size and the file, and is answered by a size.
+    const { server, succeeded } = results['net/file-memory'].measurement;
+    expect(server.wire).toBe(succeeded * (4 + 2 ** 20 + 4));
   });
 
   it('uses the servers of another process in remote mode', async () => {
@@ -109,6 +116,7 @@ describe('a failure', () => {
     [['-t', '3'], 'Expected a duration such as 3s or 500ms'],
     [['-cc', '0'], "'--concurrency <count>' argument '0' is invalid"],
     [['--fast'], "unknown option '--fast'"],
+    [['--published', 'nothing'], 'There is no table named'],
     [['-f', 'nothing'], 'No row matches'],
     [['--load', MAIN], 'Cannot load'],
   ])('of %j is explained', async (args, cause) => {

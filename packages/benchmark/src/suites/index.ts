@@ -94,6 +94,10 @@ export const suites: Suite[] = [
     ...variant('sockety-topics', "Sockety's topics", async () => (await import('./sockety-topics.js')).driver),
     only: ['broadcast'],
   },
+  {
+    ...variant('sockety-ws', 'Sockety over WebSockets', async () => (await import('./sockety-websocket.js')).driver),
+    only: WEB,
+  },
   variant('sockety-pool', 'Sockety through a pool', async () => (await import('./sockety-pool.js')).drafts),
   variant('sockety-pool-call', "A pool's call()", async () => (await import('./sockety-pool.js')).calls),
   ...withTls(peer('ws', 'ws with MessagePack envelopes', async () => (await import('./ws.js')).driver)),

@@ -10,18 +10,26 @@ export interface ServerAddress {
   readonly port: number | undefined;
 }
 
-const known = new WeakMap<Connection, ServerAddress>();
+const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'ws:': 80, 'wss:': 443 };
+const known = new WeakMap<Connection, ServerAddress | undefined>();
+
+const withoutBrackets = (host: string): string => host.replace(/^\[(.*)]$/, '$1');
+
+/** Reads a connection's address: a URL, `host:port`, a path, or words such as "a socket" where there is none. */
+function parse(address: string): ServerAddress | undefined {
+  if (/^wss?:\/\//.test(address)) {
+    const { hostname, port, protocol } = new URL(address);
+    return parse(`${hostname}:${port || DEFAULT_PORTS[protocol]}`);
+  }
+  const [, host, port] = /^([^/]+):(\d+)$/.exec(address) ?? [];
+  if (host !== undefined) return { key: address, host: withoutBrackets(host), port: Number(port) };
+  return address.startsWith('a ') ? undefined : { key: address, host: address, port: undefined };
+}
 
 export function serverOf(connection: Connection | null | undefined): ServerAddress | undefined {
   if (connection === null || connection === undefined) return undefined;
-  let server = known.get(connection);
-  if (server === undefined) {
-    const key = connection.address;
-    const [, host = key, port] = /^\[?(.+?)]?:(\d+)$/.exec(key) ?? [];
-    server = { key, host, port: port === undefined ? undefined : Number(port) };
-    known.set(connection, server);
-  }
-  return server;
+  if (!known.has(connection)) known.set(connection, parse(connection.address));
+  return known.get(connection);
 }
 
 export function addServer(attributes: Attributes, { host, port }: Omit<ServerAddress, 'key'>): Attributes {

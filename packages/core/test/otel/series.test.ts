@@ -133,7 +133,7 @@ test("a call has its server's address: that of the peer that a pool chose, and n
 test('a server reports what waits, what was shed and what it holds', async () => {
   const { options, points } = sdk();
   const handler = new MessageHandler().action('hang', () => new Promise(() => {}));
-  const server = createServer(handler, { maxConcurrentHandlers: 1 });
+  const server = createServer({ maxRunningHandlers: 1 }, handler);
   onTestFinished(() => server.destroy());
   await server.listen(0, HOST);
   serverMetrics(server, { meterProvider: options.meterProvider });
