@@ -27,7 +27,10 @@ class ServedCall {
     else call.observers.push(this);
     // An async step before this one may have outlasted the caller.
     if (call.error !== null) this.answer = statusOfError(call.error);
-    call.afterHandlers(() => this.onHandled());
+    const awaitHandlers = (): void => call.afterHandlers(() => this.onHandled());
+    // A listener that kept the message for later: its chain counts as running only once it has returned.
+    if (call.holds === 0) queueMicrotask(awaitHandlers);
+    else awaitHandlers();
   }
 
   onThrown(error: unknown): void {
@@ -60,6 +63,9 @@ class ServedCall {
     if (this.ended) return;
     this.ended = true;
     const { answer, thrown } = this;
+    const { call } = this.message;
+    // A subscription may stay open for days, and must not keep its span and its payload.
+    if (call.open) call.observers = call.observers?.filter((observer) => observer !== this) ?? [];
     // The caller of a handler with a bug is told only of an internal error, but here the cause is known.
     const status = thrown === null ? (answer ?? OK) : { ...thrown, code: (answer ?? OK).code };
     this.recorder.end(this.recording, status);

@@ -72,3 +72,11 @@ test('a lost connection marks the span', async () => {
   };
   expect(await endingOf((handler) => handler.action('a', cut))).toEqual(['CONNECTION_CLOSED', 'CONNECTION_CLOSED']);
 });
+
+test('a message that a listener kept for later gets its span', async () => {
+  const { options, spans } = sdk();
+  const handler = new MessageHandler().wrap(serverTelemetry(options)).action('a', async () => FastReply.Accept);
+  const { client } = await pair(later(handler));
+  await client.call('a');
+  expect((await spans(1))[0].attributes).toMatchObject({ 'rpc.response.status_code': 'OK' });
+});

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { createServer as createHttpServer } from 'node:http';
 import {
   connectInMemory,
   createPool,
@@ -11,6 +13,7 @@ import {
   Topics,
 } from 'sockety';
 import { clientTelemetry, serverMetrics, serverTelemetry } from 'sockety/otel';
+import { connectWebSocket, serveWebSockets } from 'sockety/websocket';
 import { expect, onTestFinished, test } from 'vitest';
 import { dial, HOST, pair, serve } from '../support/connections.js';
 import { eventually } from '../support/items.js';
@@ -128,6 +131,18 @@ test("a call has its server's address: that of the peer that a pool chose, and n
   ];
   expect((await caller.spans(3)).map(where)).toEqual([there, there, nowhere]);
   expect((await caller.points('rpc.client.call.duration')).map(where)).toEqual([there, nowhere]);
+});
+
+test("a WebSocket's address is its host and port, without the rest of its URL", async () => {
+  const [server, http, caller] = [createServer(new MessageHandler().rpc('a', () => 1)), createHttpServer(), sdk()];
+  serveWebSockets(server, http);
+  onTestFinished(() => void [server.destroy(), http.close()]);
+  await once(http.listen(0, HOST), 'listening');
+  const { port } = http.address();
+  await connectWebSocket(`ws://${HOST}:${port}/rpc?token=1`, { interceptors: [clientTelemetry(caller.options)] }).call(
+    'a',
+  );
+  expect((await caller.spans(1))[0].attributes).toMatchObject({ 'server.address': HOST, 'server.port': port });
 });
 
 test('a server reports what waits, what was shed and what it holds', async () => {
