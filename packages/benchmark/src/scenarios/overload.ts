@@ -65,7 +65,7 @@ const goodput: Figure = { unit: '% of capacity', of: ({ notes }) => notes['% of 
 function flood(times: number): Scenario {
   return {
     name: `overload-${times}x`,
-    about: `${COMPUTE_MS} ms of computing with a ${TIMEOUT_MS} ms timeout, offered at ${times} times the capacity`,
+    about: `${COMPUTE_MS} ms of work, ${TIMEOUT_MS} ms timeouts, offered at ${times} times capacity`,
     manner: `The flood lasts ${FLOOD_MS / 1000} s. Success and latency are those of a light client beside it.`,
     needs: ['compute', 'code'],
     concurrency: 1,
