@@ -1,4 +1,5 @@
 import type { Connection } from '../connection/connection.js';
+import { RECORD_WEIGHT } from '../session/load/memory.js';
 import type { Member } from './member.js';
 
 /** This many bytes waiting to leave weigh as much as one unanswered request. */
@@ -9,6 +10,8 @@ const UNHEALTHY = 2 ** 52;
 const RETRIAL_ROUNDS = 20;
 /** In a large pool, the best of this many is as good as the best of all. */
 const ENOUGH_COMPARED = 8;
+/** A peer with this many unanswered calls has about one in this many timed. */
+const SAMPLE = 8;
 
 /** @internal Finds the member whose peer should answer soonest: by its load, and by how slow it has been. */
 export class Chooser {
@@ -46,15 +49,24 @@ export class Chooser {
     return best;
   }
 
-  /** The member has been given a call that will be timed. */
-  noteTrial({ gauge }: Member): void {
+  /** Whether to time the call that the member is about to get. Of a busy peer's calls, a sample says as much as all. */
+  beginTrial({ connection, gauge }: Member): boolean {
+    const { length } = this.roster.members;
+    // A lone peer is compared with no other.
+    if (length === 1) return false;
+    const busy = (connection as Connection).session.clientCalls.unanswered >= SAMPLE;
+    if (busy && this.choices - gauge.triedAt < SAMPLE * length) return false;
     gauge.triedAt = this.choices;
+    return true;
   }
 }
 
 /** A stream counts only while it has bytes to send, and a subscription not at all. */
-function loadOf(connection: Connection): number {
-  return connection.session.clientCalls.unanswered + Math.floor(connection.queuedBytes / BYTES_PER_REQUEST);
+function loadOf({ session, queuedBytes }: Connection): number {
+  const { unanswered } = session.clientCalls;
+  if (queuedBytes < BYTES_PER_REQUEST) return unanswered;
+  const records = (session.sendQueue.scheduler?.senders.size ?? 0) * RECORD_WEIGHT;
+  return unanswered + Math.floor(Math.max(queuedBytes - records, 0) / BYTES_PER_REQUEST);
 }
 
 function quickestOf(members: readonly Member[]): number {
