@@ -3,6 +3,8 @@ import type { Ratio, Run } from '../results.js';
 import { MiB } from '../workload.js';
 
 export const NONE = '-';
+/** The formatter of Markdown makes no column narrower. */
+const NARROWEST = 3;
 
 /** Three significant digits, or every digit before the point. */
 export function formatNumber(value: number | null | undefined): string {
@@ -30,7 +32,7 @@ export function formatSettings({ servers, clients, warming, time, rounds }: Run[
 
 /** Pads the cells of each column to one width: text to the left, numbers to the right. */
 export function align(lines: string[][], isText: (column: number) => boolean): string[][] {
-  const widths = lines[0].map((_, column) => Math.max(...lines.map((cells) => cells[column].length)));
+  const widths = lines[0].map((_, column) => Math.max(NARROWEST, ...lines.map((cells) => cells[column].length)));
   return lines.map((cells) =>
     cells.map((cell, column) => (isText(column) ? cell.padEnd(widths[column]) : cell.padStart(widths[column]))),
   );
