@@ -11,10 +11,9 @@ const publish = Draft.for('publish').msgpack<Publication>();
 
 function createHandler(): MessageHandler {
   const topics = new Topics();
-  return new MessageHandler().topics(topics).action('publish', async (message) => {
-    const { topic, data } = await message.msgpack<Publication>();
-    topics.publish(topic, data);
-  });
+  return new MessageHandler()
+    .topics(topics)
+    .rpc('publish', ({ topic, data }: Publication) => topics.publish(topic, data));
 }
 
 async function listen(events: AsyncIterable<Buffer>, listener: (data: Buffer) => void): Promise<void> {

@@ -25,7 +25,7 @@ export interface ResponseParts {
   readonly files?: readonly FileTransfer[] | undefined;
 }
 
-/** @internal The action that a name leads to. */
+/** The action that a name leads to. */
 export interface FoundRoute {
   /** As it was declared, with its mount prefixes and the names of its parameters. */
   readonly name: string;
@@ -33,7 +33,7 @@ export interface FoundRoute {
   readonly givesResult: boolean;
 }
 
-/** @internal */
+/** A router, as a message knows it. */
 export interface Routes {
   find(action: string): FoundRoute | undefined;
 }
