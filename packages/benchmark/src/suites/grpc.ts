@@ -1,20 +1,13 @@
+import http2 from 'node:http2';
 import type { Readable, Writable } from 'node:stream';
 import { promisify } from 'node:util';
 import * as grpc from '@grpc/grpc-js';
-import { pack, unpack } from 'msgpackr';
+import { unpack } from 'msgpackr';
 import { defineDriver, type Source } from '../driver.js';
 import { authority, ignore, tcpAddress } from '../network.js';
-import {
-  checkout,
-  countBytes,
-  eachFile,
-  isReceiptFor,
-  MiB,
-  type Order,
-  pump,
-  type Receipt,
-  transfer,
-} from '../workload.js';
+import { eachFile, isReceiptFor, MiB, type Order, pump, type Receipt, transfer } from '../workload.js';
+import { countItems, implementation, type Method, msgpack, service } from './grpc-service.js';
+import { bodyOf } from './http2.js';
 
 const OPTIONS: grpc.ChannelOptions = {
   'grpc.max_receive_message_length': -1,
@@ -25,88 +18,36 @@ const OPTIONS: grpc.ChannelOptions = {
   'grpc.use_local_subchannel_pool': 1,
   'grpc-node.flow_control_window': 16 * MiB,
 };
+/** Before each message: a flag for compression, and the length. */
+const PREFIX_SIZE = 5;
 const EMPTY = Buffer.alloc(0);
 
-// The payloads are those of the other suites, not protobuf, so that only the transports differ.
-interface Codec {
-  encode(value: unknown): Buffer;
-  decode(bytes: Buffer): unknown;
-}
-const bytes: Codec = { encode: (value) => value as Buffer, decode: (value) => value };
-const msgpack: Codec = { encode: (value) => pack(value), decode: (value) => unpack(value) };
-const json: Codec = {
-  encode: (value) => Buffer.from(JSON.stringify(value)),
-  decode: (value) => JSON.parse(value.toString()),
-};
-
-type Method = grpc.MethodDefinition<unknown, unknown>;
-
-function method(name: string, request: Codec, response: Codec, streams?: 'request' | 'response' | 'both'): Method {
-  return {
-    path: `/Benchmark/${name}`,
-    requestStream: streams === 'request' || streams === 'both',
-    responseStream: streams === 'response' || streams === 'both',
-    requestSerialize: request.encode,
-    requestDeserialize: request.decode,
-    responseSerialize: response.encode,
-    responseDeserialize: response.decode,
-  };
-}
-
-const service = {
-  msgpack: method('msgpack', msgpack, msgpack),
-  json: method('json', json, json),
-  echo: method('echo', bytes, bytes),
-  upload: method('upload', bytes, msgpack),
-  stream: method('stream', bytes, msgpack, 'request'),
-  stall: method('stall', bytes, msgpack, 'request'),
-  serverItems: method('serverItems', msgpack, msgpack, 'response'),
-  clientItems: method('clientItems', msgpack, msgpack, 'request'),
-  twoWayItems: method('twoWayItems', msgpack, msgpack, 'both'),
-};
-
-function countItems<Item>(items: Readable, isRight: (item: Item) => boolean): Promise<number> {
+function call<Answer>(
+  client: grpc.Client,
+  method: Method,
+  input: unknown,
+  options: grpc.CallOptions = {},
+): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    let count = 0;
-    items.on('data', (item: Item) => {
-      if (isRight(item)) count++;
-    });
-    items.on('end', () => resolve(count)).on('error', reject);
-  });
-}
-
-function unary<Input>(answer: (input: Input) => unknown): grpc.handleUnaryCall<Input, unknown> {
-  return (call, done) => done(null, answer(call.request));
-}
-
-function consuming(read: (call: Readable) => Promise<number>): grpc.handleClientStreamingCall<unknown, number> {
-  return (call, done) => read(call).then((count) => done(null, count), done);
-}
-
-const implementation: grpc.UntypedServiceImplementation = {
-  msgpack: unary(checkout),
-  json: unary(checkout),
-  echo: unary((data: Buffer) => data),
-  upload: unary((data: Buffer) => data.length),
-  stream: consuming(countBytes),
-  stall: ignore,
-  serverItems(call: grpc.ServerWritableStream<{ order: Order; count: number }, unknown>) {
-    const { order, count } = call.request;
-    pump(call, count, () => checkout(order)).then(() => call.end(), ignore);
-  },
-  clientItems: consuming((call) => countItems(call, (order: Order) => checkout(order).ok)),
-  twoWayItems(call: grpc.ServerDuplexStream<Order, unknown>) {
-    call.on('data', (order: Order) => call.write(checkout(order)) || call.pause());
-    call.on('drain', () => call.resume()).on('end', () => call.end());
-  },
-};
-
-function call<Answer>(client: grpc.Client, method: Method, input: unknown): Promise<Answer> {
-  return new Promise((resolve, reject) => {
-    client.makeUnaryRequest(method.path, method.requestSerialize, method.responseDeserialize, input, (error, answer) =>
-      error ? reject(error) : resolve(answer as Answer),
+    client.makeUnaryRequest(
+      method.path,
+      method.requestSerialize,
+      method.responseDeserialize,
+      input,
+      options,
+      (error, answer) => (error ? reject(error) : resolve(answer as Answer)),
     );
   });
+}
+
+/** A grpc-js client copies each message, which for a crowd of clients is more than a machine has. This one does not. */
+async function callWithoutCopy(client: grpc.Client, method: Method, data: Buffer): Promise<number> {
+  const session = http2.connect(`http://${client.getChannel().getTarget().replace('dns:', '')}`).on('error', ignore);
+  const request = session.request({ ':method': 'POST', ':path': method.path, 'content-type': 'application/grpc' });
+  const prefix = Buffer.alloc(PREFIX_SIZE);
+  prefix.writeUInt32BE(data.length, 1);
+  request.write(prefix);
+  return unpack((await bodyOf(request.end(data))).subarray(PREFIX_SIZE));
 }
 
 function callWithStream(client: grpc.Client, method: Method, source: Source): Promise<number> {
@@ -155,11 +96,19 @@ export const driver = defineDriver<grpc.Client>({
     response: (client) => call<Buffer>(client, service.echo, EMPTY).then((answer) => answer.length),
     msgpack: (client, order) => call(client, service.msgpack, order),
     json: (client, order) => call(client, service.json, order),
+    page: (client, size) => call(client, service.page, size),
     echo: (client, data) => call(client, service.echo, data),
     upload: (client, data) => call(client, service.upload, data),
     stream: (client, source) => callWithStream(client, service.stream, source),
     files: eachFile((client, file) => callWithStream(client, service.stream, file)),
     stall: (client, source) => callWithStream(client, service.stall, source),
+    compute: (client, timeout) =>
+      call(client, service.compute, EMPTY, { deadline: Date.now() + timeout }).then(
+        () => true,
+        () => false,
+      ),
+    hold: (client, data) => callWithoutCopy(client, service.hold, data),
+    download: (client, size) => call(client, service.download, size),
     serverItems(client, order, count) {
       const receipts = client.makeServerStreamRequest(service.serverItems.path, msgpack.encode, msgpack.decode, {
         order,
