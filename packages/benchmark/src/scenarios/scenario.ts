@@ -1,6 +1,8 @@
 import type { Driver, Endpoint, Operation, Operations } from '../driver.js';
 import type { Measurement } from '../measure/measurement.js';
 import type { Meter } from '../measure/meter.js';
+import type { Line } from '../processes/line-proxy.js';
+import type { RoundSettings } from '../round.js';
 
 /** The number by which a scenario ranks its suites. */
 export interface Figure {
@@ -25,18 +27,22 @@ export type Load = (meter: Meter, warming: boolean) => Promise<unknown>;
 export interface Scenario {
   name: string;
   about: string;
+  /** How the load is made, where that is not by keeping calls in flight. */
+  manner?: string;
   needs: Operation[];
   /** Calls in flight for each client, unless the user chooses. */
   concurrency: number;
-  /** Connections for each client, where their number is the point of the scenario. */
-  connections?: number;
+  /** Settings that are the point of the scenario, and so not the user's to choose. */
+  fixed?: Partial<RoundSettings>;
+  /** The limits of the server's process, in bytes. */
+  serverMemory?: { heap: number; resident: number };
   figure: Figure;
   /** Whether the default run has it. */
   headline?: boolean;
   /** A scenario against which each suite's own figure is compared. */
   reference?: string;
-  /** Puts a proxy before the servers that adds this many ms of round trip. */
-  roundTrip?: number;
+  /** Puts a proxy before the servers that stands for this network. */
+  line?: Line;
   /** Leaves out suites that have the operations, but no place here. */
   except?: RegExp;
   prepare(context: Context): Promise<Load>;

@@ -24,7 +24,18 @@ import {
   type SourceFile,
 } from '../driver.js';
 import { BACKLOG, boundAddress, ignore } from '../network.js';
-import { checkout, countBytes, type Order, type Receipt, sum, transfer } from '../workload.js';
+import { pageOf } from '../page.js';
+import {
+  checkout,
+  compute,
+  countBytes,
+  freshBytes,
+  hold,
+  type Order,
+  type Receipt,
+  sum,
+  transfer,
+} from '../workload.js';
 
 const requests = {
   pass: Draft.for('pass')(),
@@ -38,6 +49,9 @@ const requests = {
   stream: Draft.for('stream').stream()(),
   files: Draft.for('files').files(),
   stall: Draft.for('stall').stream()(),
+  compute: Draft.for('compute')(),
+  hold: Draft.for('hold').data(),
+  download: Draft.for('download').msgpack<number>(),
   subscribe: Draft.for('subscribe').msgpack<number>(),
   broadcast: Draft.for('broadcast').data(),
 };
@@ -80,11 +94,17 @@ export function createHandler(server: Server): MessageHandler {
       'json',
       async (message) => void message.respond(responses.json({ data: checkout(await message.json<Order>()) })),
     )
+    .rpc('page', pageOf)
     .action('echo', async (message) => void message.respond(responses.data({ data: await message.dataBuffer() })))
     .action('upload', async (message) => respondWith(message, (await message.dataBuffer()).length))
     .action('stream', async (message) => respondWith(message, await countBytes(streamOf(message))))
     .action('files', async (message) => respondWith(message, sum(await Promise.all(message.files().map(countBytes)))))
     .action('stall', (message) => new Promise<void>((_, reject) => streamOf(message).on('error', reject).read(0)))
+    .action('compute', compute)
+    .action('hold', async (message) => respondWith(message, await hold(await message.dataBuffer())))
+    .action('download', async (message) => {
+      message.respond(responses.data({ data: freshBytes(await message.msgpack<number>()) }));
+    })
     .action('subscribe', async (message) => {
       rooms.set(message.connection, await message.msgpack<number>());
       return FastReply.Accept;
@@ -143,6 +163,7 @@ export const operations: OperationsOn<Connection> = {
   response: (connection) => connection.send(requests.response).response().then(readSize),
   msgpack: (connection, data) => connection.send(requests.msgpack({ data })).response().then(readReceipt),
   json: (connection, data) => connection.send(requests.json({ data })).response().then(readJson),
+  page: (connection, size) => connection.call('page', size),
   echo: (connection, data) => connection.send(requests.echo({ data })).response().then(readBytes),
   upload: (connection, data) => connection.send(requests.upload({ data })).response().then(readNumber),
   stream: (connection, source) => sendStream(connection, requests.stream, source),
@@ -151,6 +172,16 @@ export const operations: OperationsOn<Connection> = {
     const files = await Promise.all(sources.map(toTransfer));
     return readNumber(await connection.send(requests.files({ files })).response());
   },
+  compute: (connection, timeout) =>
+    connection
+      .send(requests.compute, { timeout })
+      .response()
+      .then(
+        (code) => code === FastReply.Accept,
+        () => false,
+      ),
+  hold: (connection, data) => connection.send(requests.hold({ data })).response().then(readNumber),
+  download: (connection, data) => connection.send(requests.download({ data })).response().then(readBytes),
   subscribe(connection, room, listener) {
     connection.on('message', (message) => void message.dataBuffer().then(listener));
     return connection.send(requests.subscribe({ data: room })).response();
