@@ -82,7 +82,7 @@ export class Share {
     const free = quota.limit - quota.used;
     if (held + size <= (size <= SMALL_CLAIM ? SMALL_GREED : GREED) * free) return true;
     // Or what is larger than the whole quota could never have its turn.
-    return held <= ASSURED && 2 * free >= quota.limit;
+    return held <= ASSURED && (2 * free >= quota.limit || quota.used <= ASSURED);
   }
 
   add(bytes: number): void {
