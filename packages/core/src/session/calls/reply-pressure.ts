@@ -8,6 +8,8 @@ import { waitsForReader } from './older-peers.js';
 const FEW = 4;
 /** The same, for a call whose action is not known to give large replies. */
 const MANY = 64;
+/** About the most that requests alone leave waiting for the socket. */
+const REQUEST_BACKLOG = 8 * 1024 * 1024;
 
 /** Whether the peer takes replies so much more slowly than it asks for them that its next call has to wait. */
 export function repliesPileUp(
@@ -26,5 +28,9 @@ export function repliesPileUp(
     return false;
   const most = short ? 0 : memory.expectedReply(action) > 0 ? FEW : MANY;
   if (heldReplies > most) sendQueue.scheduler?.announceBlocked();
-  return heldReplies > most || (output.blocked && output.backlog > (short ? ASSURED : limits.maxBufferedBytes));
+  // A base peer may have paused its socket until we read, so a backlog of our own requests must not stop us.
+  const ours = !peer.extended && sendQueue.messagesSent > 0 ? REQUEST_BACKLOG : 0;
+  return (
+    heldReplies > most || (output.blocked && output.backlog > Math.max(short ? ASSURED : limits.maxBufferedBytes, ours))
+  );
 }
