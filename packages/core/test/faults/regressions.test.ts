@@ -7,7 +7,18 @@ import { baseLink } from '../support/base-link.js';
 import { dial, HOST, pair, serve } from '../support/connections.js';
 import { until, withRawClient, withRawServer } from '../support/raw-peer.js';
 import { loadReleased } from '../support/released.js';
-import { codeOf, deferred, KiB, MiB, never, noise, readAll, stalling } from '../support/traffic.js';
+import {
+  codeOf,
+  deferred,
+  KiB,
+  MiB,
+  never,
+  noise,
+  plateau,
+  readAll,
+  responseTo,
+  stalling,
+} from '../support/traffic.js';
 import { data, extension, head, hex, repeat } from '../support/wire.js';
 
 const released = await loadReleased();
@@ -103,6 +114,24 @@ test('a cancelled call stops waiting for memory, though all of its payload has c
   await until(() => connection.stats.runningHandlers === 2);
   peer.send(data(payload), extension('cancel', hex(id), 0));
   expect(await failure.promise).toBe('CANCELLED');
+});
+
+test('a handler that has begun a stream can still collect a payload larger than maxMemory', async () => {
+  const listener = async (message: Message) => message.respond({}, true).stream.end(await message.dataBuffer());
+  const { client } = await pair(listener, { server: { maxMemory: 8 * KiB } });
+  const payload = noise(300 * KiB);
+  const response = await responseTo(client.send(Draft.for('echo').data(payload)()));
+  expect((await readAll(response.stream)).equals(payload)).toBe(true);
+});
+
+test('a base peer that does not read our uploads still has its messages handled', async () => {
+  const handled = deferred();
+  const { peer, connection } = await withRawClient(() => handled.resolve(), {}, { maxBufferedBytes: 32 * KiB });
+  peer.socket.pause();
+  void connection.pass(Draft.for('upload').data(noise(32 * MiB))());
+  await plateau(() => connection.stats.bytesSent);
+  peer.send(head({ reply: false }));
+  await handled.promise;
 });
 
 test('nested calls that wait for each other through a relay fail, naming the limit', async () => {

@@ -1,7 +1,8 @@
-import { FastReply, type Limits } from 'sockety';
+import { FastReply } from 'sockety';
 import type { Random } from '../random.js';
 import { CONTENT } from './content.js';
 import { BYTE_BUDGET, EARLY_BYTES, MAX_CHANNELS, MAX_COPIED, MESSAGE_BUDGET, type Side } from './internals.js';
+import { harshLimits, safeLimits } from './limits.js';
 import {
   type BodyPlan,
   bodiesOf,
@@ -16,8 +17,6 @@ import {
 } from './plan.js';
 
 const KiB = 1024;
-/** The default follows the heap's limit, which differs between machines. */
-const AMPLE_MEMORY = 1024 * 1024 * KiB;
 export const LONGEST_TIMEOUT = 300;
 const SIDES: readonly Side[] = ['client', 'server'];
 
@@ -256,34 +255,12 @@ export class Planner {
       secure: random.chance(0.25),
     };
     const pingAt = this.baseChannels === null && random.chance(0.2) ? this.moment() : null;
-    return { wire, pingAt, limits: harsh ? this.harshLimits() : this.safeLimits() };
-  }
-
-  /** Limits that slow traffic down but fail none of it. With no reply timeout, a deadlock cannot hide behind one. */
-  private safeLimits(): Partial<Limits> {
-    const { random, readsEagerly } = this;
-    const scarce = this.scale === 'overload' ? 0.6 : 0.25;
-    const tight = (this.baseChannels === null || readsEagerly) && random.chance(0.5);
-    return {
-      replyTimeout: Number.POSITIVE_INFINITY,
-      closeTimeout: Number.POSITIVE_INFINITY,
-      maxBufferedBytes: tight ? random.pick([32 * KiB, 256 * KiB]) : Number.POSITIVE_INFINITY,
-      maxRunningHandlers: !readsEagerly && random.chance(scarce) ? random.between(1, 3) : 10_000,
-      maxMemory:
-        this.baseChannels === null && random.chance(scarce) ? random.pick([16, 256, 2048]) * KiB : AMPLE_MEMORY,
+    const setting = {
+      base: this.baseChannels !== null,
+      readsEagerly: this.readsEagerly,
+      overload: this.scale === 'overload',
     };
-  }
-
-  private harshLimits(): Partial<Limits> {
-    const name = this.random.pick([
-      'replyTimeout',
-      'unreadTimeout',
-      'closeTimeout',
-      'maxPayloadSize',
-      'maxFiles',
-      'maxBufferedBytes',
-    ]);
-    return { ...this.safeLimits(), [name]: this.random.pick([1, 2, 10, 50]) };
+    return { wire, pingAt, limits: (harsh ? harshLimits : safeLimits)(random, setting) };
   }
 
   private disruption(): Disruption {
