@@ -1,3 +1,4 @@
+import './simulation/entropy.js';
 import { fuzz } from './fuzzer/fuzzer.js';
 import { runTrials } from './trials.js';
 

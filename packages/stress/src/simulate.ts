@@ -1,3 +1,4 @@
+import './simulation/entropy.js';
 import { simulate } from './simulation/simulation.js';
 import { runTrials } from './trials.js';
 

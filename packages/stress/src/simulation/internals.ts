@@ -1,5 +1,4 @@
 // All that the simulation knows of the core beyond its public API.
-import './entropy.js';
 import { type Authenticate, Connection, createServer, type Limits, type Message } from 'sockety';
 import type { Link, Clock as SessionClock } from '../../../core/dist/session/ports.js';
 import type { Session } from '../../../core/dist/session/session.js';
