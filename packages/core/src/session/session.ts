@@ -285,6 +285,7 @@ export class Session {
 
   onFlushDue(): void {
     const { output } = this;
+    this.inbox.turns.onWrite();
     const yielded = this.sendQueue.pump();
     // What the pump scheduled is flushed below.
     output.scheduled = false;

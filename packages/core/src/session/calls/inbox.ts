@@ -69,7 +69,7 @@ export class Inbox implements Backlog, Claim {
     private readonly sendQueue: SendQueue,
     private readonly flow: FlowControl,
     private readonly shares: Shares,
-    private readonly turns: Turns,
+    readonly turns: Turns,
     private readonly limits: Limits,
     private readonly owner: InboxOwner,
   ) {}

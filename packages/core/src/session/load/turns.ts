@@ -2,6 +2,12 @@ import type { Clock } from '../ports.js';
 
 /** Milliseconds of handlers, after which sockets and timers have their turn. */
 const SLICE = 4;
+/**
+ * A handler that sends to many connections costs a write to each, however little it sends. So the slice grows by this
+ * much for each such write, and the next handlers can share them.
+ */
+const PER_SHARED_WRITE = 0.025;
+const MAX_SLICE = 30;
 /** Handlers this quick, in milliseconds, cost less than reading the clock after each would. */
 const QUICK = 0.02;
 const MAX_UNTIMED = 8;
@@ -31,6 +37,9 @@ export class Turns {
   private servedFloor = 0;
   /** The milliseconds of handlers since the loop last turned. */
   private spent = 0;
+  private slice = SLICE;
+  /** The writes since the last stretch ended, less one for each handler. */
+  private sharedWrites = 0;
   private turnAwaited = false;
   // A stretch lasts from a handler's start until all the promises that follow from it have run.
   private inStretch = false;
@@ -51,7 +60,12 @@ export class Turns {
     if (!this.inStretch) this.beginStretch();
   }
 
+  onWrite(): void {
+    this.sharedWrites++;
+  }
+
   afterHandler(action: string, finished: boolean): void {
+    this.sharedWrites--;
     if (!finished) {
       if (!this.quick.has(action)) this.unknown.push(action);
       if (++this.unfinished >= MAX_BATCH || this.unknown.length >= this.batch) this.open = false;
@@ -59,7 +73,7 @@ export class Turns {
     if (++this.untimed < this.stride) return;
     const elapsed = this.measure();
     this.stride = elapsed < QUICK * this.stride ? Math.min(2 * this.stride, MAX_UNTIMED) : 1;
-    if (this.spent >= SLICE) this.open = false;
+    if (this.spent >= this.slice) this.open = false;
   }
 
   /** A backlog that has been idle starts level with the least served, so a light client goes ahead of a flood. */
@@ -77,7 +91,8 @@ export class Turns {
 
   private beginStretch(): void {
     const now = this.clock.now();
-    if (now - this.timedAt > FORGET_AFTER) [this.stride, this.batch] = [1, FIRST_BATCH];
+    if (now - this.timedAt > FORGET_AFTER)
+      [this.stride, this.batch, this.slice, this.sharedWrites] = [1, FIRST_BATCH, SLICE, 0];
     this.inStretch = true;
     this.stretchStart = this.timedAt = now;
     this.clock.afterPromises(Turns.endStretch, this);
@@ -95,10 +110,13 @@ export class Turns {
   private static endStretch(turns: Turns): void {
     turns.measure();
     const length = turns.timedAt - turns.stretchStart;
+    const wanted = Math.min(SLICE + PER_SHARED_WRITE * turns.sharedWrites, MAX_SLICE);
+    turns.slice = Math.max(wanted, (turns.slice + SLICE) / 2);
+    turns.sharedWrites = 0;
     if (turns.unfinished > 0) turns.learn(length);
     turns.inStretch = false;
     turns.lastStretch = length;
-    turns.open = turns.spent < SLICE;
+    turns.open = turns.spent < turns.slice;
     // Asked for early, so that short stretches in different turns of the loop do not add up to a slice.
     if (turns.spent >= SLICE / 4 && !turns.turnAwaited) {
       turns.turnAwaited = true;
@@ -109,10 +127,10 @@ export class Turns {
 
   /** Learns from how long a stretch with async handlers took. */
   private learn(length: number): void {
-    const { quick, unknown, batch } = this;
-    if (length > SLICE || quick.size > MAX_REMEMBERED) quick.clear();
-    if (length > SLICE) this.batch = Math.max(Math.floor((this.unfinished * SLICE) / length), 1);
-    else if (length < SLICE / 2) {
+    const { quick, unknown, batch, slice } = this;
+    if (length > slice || quick.size > MAX_REMEMBERED) quick.clear();
+    if (length > slice) this.batch = Math.max(Math.floor((this.unfinished * slice) / length), 1);
+    else if (length < slice / 2) {
       for (const action of unknown) if (length < QUICK_ASYNC * this.unfinished) quick.add(action);
       // Where names hold parameters, most are new, and nothing but the batch can grow.
       this.batch = unknown.length >= batch ? 2 * batch : Math.max(batch >> 1, FIRST_BATCH);
