@@ -134,6 +134,15 @@ test('a base peer that does not read our uploads still has its messages handled'
   await handled.promise;
 });
 
+test('a part that its reader destroys does not keep the unread ones from being discarded', async () => {
+  const listener = ({ data }: Message) => void data.on('data', () => data.destroy());
+  const { peer, connection } = await withRawClient(listener, { extended: true }, { unreadTimeout: 100 });
+  peer.send(head({ size: 2, stream: true, reply: false }));
+  await until(() => connection.stats.messagesReceived === 1);
+  peer.send(data('a'));
+  await until(() => peer.extensionsOf('stop').length === 2);
+});
+
 test('nested calls that wait for each other through a relay fail, naming the limit', async () => {
   const callBack = async (message: Message) => {
     if (message.action !== 'leaf') await message.connection.call(message.action === 'outer' ? 'back' : 'leaf');

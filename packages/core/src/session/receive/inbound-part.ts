@@ -188,7 +188,7 @@ export class InboundPart implements ReadablePart {
     this.release(this.consumed);
     // Cleared first, since the reader may call `read()` again before it returns.
     this.hungry = false;
-    if ((this.reader as PartReader).onBytes(bytes)) this.hungry = true;
+    if ((this.reader as PartReader).onBytes(bytes)) this.hungry = this.state !== State.Failed;
     else this.message.touch();
   }
 
