@@ -186,8 +186,8 @@ export class Session {
     if (peer.extended)
       output.extension({ kind: 'close', handled: this.firstUnhandled(), reason: sendableReason(error) });
     output.flush();
-    // Before it is open, all that can be in the way of a refusal is the few bytes of the opening.
-    if (!this.opened && output.size > 0) this.link.write(output.take().buffers);
+    // A short write that is not confirmed yet, as under TLS, is no sign of a peer that does not read.
+    if (peer.extended && output.size > 0 && output.backlog <= SOCKET_BUFFER) this.link.write(output.take().buffers);
     const told = peer.extended && output.size === 0;
     this.end(error, NEVER);
     if (told) this.link.end(LINGER);

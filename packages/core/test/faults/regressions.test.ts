@@ -1,11 +1,14 @@
 // Faults that the simulation found. A seed stands for another plan whenever the planner changes, so each is kept here.
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Draft, FastReply, FileTransfer, type Message } from 'sockety';
+import tls from 'node:tls';
+import { createSecureServer, Draft, FastReply, FileTransfer, type Message } from 'sockety';
 import { expect, onTestFinished, test } from 'vitest';
 import { baseLink } from '../support/base-link.js';
+import { createAuthority } from '../support/certificates.js';
 import { dial, HOST, pair, serve } from '../support/connections.js';
-import { until, withRawClient, withRawServer } from '../support/raw-peer.js';
+import { RawPeer, until, withRawClient, withRawServer } from '../support/raw-peer.js';
 import { loadReleased } from '../support/released.js';
 import {
   codeOf,
@@ -19,7 +22,7 @@ import {
   responseTo,
   stalling,
 } from '../support/traffic.js';
-import { data, extension, head, hex, repeat } from '../support/wire.js';
+import { data, extension, HELLO, head, hex, repeat, uint } from '../support/wire.js';
 
 const released = await loadReleased();
 
@@ -174,4 +177,35 @@ test('a shortage of memory does not pause the only connection that could end it'
   await until(() => server.stats.heldBytes > 300 * KiB);
   first.stream.end();
   expect(await Promise.all(replies)).toEqual(Array(3).fill(FastReply.Accept));
+});
+
+test('a one-way message whose payload is still on its way at its deadline arrives whole', async () => {
+  const payload = noise(100 * KiB);
+  const handled = deferred<Message>();
+  const received = deferred<Buffer>();
+  const listener = (message: Message) => {
+    handled.resolve(message);
+    return message.dataBuffer().then(received.resolve, received.reject);
+  };
+  const { peer } = await withRawClient(listener, { extended: true });
+  peer.send(extension('deadline', uint(4, 20)), head({ reply: false, size: payload.length }));
+  const { signal } = await handled.promise;
+  await until(() => signal.aborted);
+  peer.send(data(payload));
+  expect((await received.promise).equals(payload)).toBe(true);
+});
+
+test('a TLS peer hears why its connection was ended, even behind a write that is not confirmed yet', async () => {
+  const { ca, issue } = await createAuthority();
+  const { port } = await serve(undefined, undefined, createSecureServer(await issue()));
+  const socket = tls.connect(port, HOST, { ca });
+  const peer = new RawPeer(socket, { extended: true });
+  await until(() => peer.extensionsOf('hello').length === 1);
+  // So many answers leave at once, and TLS confirms them only later. A second Hello is malformed.
+  peer.send(
+    repeat(64, (token) => extension('ping', uint(4, token))),
+    HELLO,
+  );
+  await once(socket, 'close');
+  expect(peer.extensionsOf('close')).toHaveLength(1);
 });

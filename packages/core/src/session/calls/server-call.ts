@@ -211,7 +211,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (this.open || this.sending) for (const observer of this.observers ?? []) observer.onCancel(reason);
     this.advance(CallEvent.Failure);
     this.error = reason;
-    this.message?.stop(reason);
+    // The sender of a one-way message aborts it if it is late, and otherwise takes it as sent.
+    if (this.expectsReply || reason.code !== 'TIMEOUT') this.message?.stop(reason);
     // Even if all of its payload has come, it must not keep its place while it waits for memory.
     if (this.expectsReply && this.message?.collector?.waiting) this.message.part(Part.Payload).discard(reason);
     this.replies?.fail(reason, (response) => response.number < 0);
