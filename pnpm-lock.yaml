@@ -91,10 +91,16 @@ importers:
       sockety:
         specifier: workspace:*
         version: link:../..
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
     devDependencies:
       '@sockety/core':
         specifier: workspace:*
         version: link:../core
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
 
   packages/core:
     devDependencies:

@@ -26,7 +26,7 @@ export interface Welcome {
   others: string[];
 }
 
-/** What the server tells everyone in the room but the user who caused it. */
+/** What the server tells everyone in the room. */
 export type RoomEvent =
   | { kind: 'joined'; name: string }
   | { kind: 'left'; name: string }
@@ -34,9 +34,11 @@ export type RoomEvent =
   | { kind: 'said'; name: string; text: string }
   | { kind: 'shared'; name: string; id: string; file: string; size: number };
 
-export const ROOM_EVENT = 'event';
+/** The topic of those events. */
+export const ROOM_TOPIC = 'room';
+/** Where the page finds its WebSocket. */
+export const SOCKET_PATH = '/chat';
 
 // A draft describes a message once, and is called to make each one.
-export const roomEvent = Draft.for(ROOM_EVENT).msgpack<RoomEvent>();
 export const upload = Draft.for(Action.Upload).files();
 export const download = Draft.for(Action.Download).msgpack<string>();

@@ -2,47 +2,25 @@ import { randomBytes } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
 import { join } from 'node:path';
-import { connect, Draft, FileTransfer } from 'sockety';
+import { connect, Draft, FileTransfer, subscribe } from 'sockety';
 import { expect, onTestFinished, test } from 'vitest';
 import { createAuthority } from '../../core/test/support/certificates.js';
 import { until } from '../../core/test/support/command.js';
 import { HOST, portOf } from '../../core/test/support/connections.js';
-import { ROOT, temporaryFolder } from '../../core/test/support/folders.js';
-import { startNode } from '../../core/test/support/processes.js';
-
-const program = (name: string) => join(ROOT, `packages/chat-example/dist/${name}/main.js`);
-
-async function startServer(port = 0, ...options: string[]) {
-  const server = startNode([program('server'), `${HOST}:${port}`, ...options], { env: { TMPDIR: temporaryFolder() } });
-  return { ...server, port: Number(/port (\d+)/.exec(await server.nextLine())?.[1]) };
-}
-
-/** Makes a client take its pipes for a terminal. */
-const AS_TERMINAL = `--import=data:text/javascript,
-  process.stdin.isTTY = true;
-  Object.assign(process.stdout, { isTTY: true, columns: 80, hasColors: () => true });`;
-
-async function startClient(port: number, name: string, { args = [] as string[], terminal = false } = {}) {
-  const cwd = temporaryFolder();
-  const node = terminal ? [AS_TERMINAL] : [];
-  const client = startNode([...node, program('client'), `${HOST}:${port}`, '--name', name, ...args], { cwd, env: {} });
-  let seen = 0;
-  /** Waits for text that comes after all that was waited for before. */
-  const sees = async (text: string) => {
-    await until(() => client.output.stdout.includes(text, seen));
-    seen = client.output.stdout.indexOf(text, seen) + text.length;
-  };
-  await sees('You joined');
-  return { ...client, cwd, sees, types: (keys: string) => client.child.stdin.write(keys) };
-}
+import { temporaryFolder } from '../../core/test/support/folders.js';
+import { startClient, startServer } from './support.js';
 
 /** A member that is a plain connection. */
 async function joinAs(port: number, name: string) {
   const connection = connect(port, HOST);
   onTestFinished(() => connection.destroy());
   const events: { kind: string; name: string }[] = [];
-  connection.on('message', async (message) => events.push(await message.msgpack()));
   await connection.call('join', name);
+  const subscription = subscribe<(typeof events)[0]>(connection, 'room');
+  await subscription.ready();
+  (async () => {
+    for await (const event of subscription) if (event.name !== name) events.push(event);
+  })().catch(() => {});
   return { connection, events };
 }
 
@@ -117,7 +95,7 @@ test('a client reconnects over TLS under its name, and then sends what was typed
   await alice.sees('Here now: alice');
 });
 
-test('a stalled client is dropped, while the others get every line', async () => {
+test('a stalled client does not keep any line from the others', async () => {
   const { port } = await startServer();
   const sockets: net.Socket[] = [];
   const proxy = net.createServer((client) => {
@@ -135,14 +113,11 @@ test('a stalled client is dropped, while the others get every line', async () =>
   sockets[0].unpipe();
 
   const [talker, listener] = [await joinAs(port, 'talker'), await joinAs(port, 'listener')];
-  let said = 0;
-  // Well past what the kernel and the server will hold, and well short of the time to find a dead peer.
-  await until(async () => {
+  // Well past what the kernel and the server will hold for the stalled one.
+  for (let round = 0; round < 80; round++) {
     await Promise.all(Array.from({ length: 50 }, () => talker.connection.call('say', 'x'.repeat(4000))));
-    said += 50;
-    return listener.events.some(({ kind, name }) => kind === 'left' && name === 'stalled');
-  });
-  await expect.poll(() => listener.events.length, { timeout: 20_000 }).toBe(said + 1);
+  }
+  await expect.poll(() => listener.events.length, { timeout: 20_000 }).toBe(80 * 50);
 });
 
 test('the server refuses bad requests, and says why', async () => {
@@ -150,6 +125,7 @@ test('the server refuses bad requests, and says why', async () => {
   const stranger = connect(port, HOST);
   onTestFinished(() => stranger.destroy());
   await expect(stranger.call('say', 'hi')).rejects.toMatchObject({ code: 'NOT_JOINED' });
+  await expect(subscribe(stranger, 'room').ready()).rejects.toMatchObject({ code: 'NOT_JOINED' });
   await expect(stranger.call('join', { name: 1 })).rejects.toMatchObject({ code: 'BAD_NAME' });
   const { connection } = await joinAs(port, 'bob');
   await expect(connection.call('say', 'x'.repeat(4001))).rejects.toMatchObject({ code: 'BAD_LINE' });

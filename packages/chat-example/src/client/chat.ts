@@ -1,7 +1,9 @@
-import { type Connection, MessageHandler, type Pool } from 'sockety';
-import { messageOf, userPath } from '../program.js';
-import { Action, ROOM_EVENT, type RoomEvent, type Welcome } from '../protocol.js';
-import { fetchFile, type OnProgress, sendFile } from './files.js';
+import { FileTransfer, type Pool } from 'sockety';
+import { userPath } from '../program.js';
+import { Action } from '../protocol.js';
+import { Seat } from '../seat.js';
+import { messageOf } from '../text.js';
+import { fetchFile, type OnProgress, sendFile } from '../transfers.js';
 import { notice, render } from './render.js';
 import { Screen } from './screen.js';
 
@@ -14,21 +16,18 @@ interface Command {
 /** One user's chat: it turns lines into calls, and events into lines. */
 export class Chat {
   private readonly commands = new Map<string, Command>([
-    ['/name', { argument: '<name>', about: 'change your name', run: (name) => this.rename(name) }],
+    ['/name', { argument: '<name>', about: 'change your name', run: (name) => this.pool.call(Action.Rename, name) }],
     ['/users', { about: 'list who is here', run: () => this.listUsers() }],
     ['/send', { argument: '<file>', about: 'share a file', run: (path) => this.send(unquote(path)) }],
     ['/get', { argument: '<id>', about: 'save a shared file', run: (id) => this.get(id) }],
     ['/help', { about: 'show this list', run: () => this.help() }],
     ['/quit', { about: 'leave, as Ctrl-C does', run: () => this.quit() }],
   ]);
-  private readonly handler = new MessageHandler().rpc(ROOM_EVENT, (event: RoomEvent) => this.onEvent(event));
   private readonly screen = new Screen(
-    () => [...this.commands.keys(), ...Array.from(this.others, (name) => `@${name}`)],
+    () => [...this.commands.keys(), ...Array.from(this.seat.others, (name) => `@${name}`)],
     () => this.quit(),
   );
-  /** For Tab to complete. */
-  private readonly others = new Set<string>();
-  private joined = false;
+  private readonly seat: Seat;
   private left = false;
   private transfer: Promise<void> | null = null;
   private progress = '';
@@ -36,21 +35,25 @@ export class Chat {
   /** The pool reconnects by itself, and holds the lines that are entered meanwhile. */
   constructor(
     private readonly pool: Pool,
-    private name: string,
+    name: string,
     private readonly downloads: string,
   ) {
-    pool.on('message', this.handler);
+    this.seat = new Seat(pool, name, {
+      onEvent: (event, own) => {
+        // The terminal already shows what the user typed.
+        if (!own || event.kind === 'renamed') this.screen.show(...render(event, this.seat.name, own));
+      },
+      onNotice: (text) => this.left || this.screen.show(notice(text)),
+      onChange: () => this.updatePrompt(),
+    });
   }
 
   /** Resolves when the user leaves. Rejects if the first attempt to join fails. */
   async run(): Promise<void> {
     const { pool } = this;
     try {
-      await pool.ready();
-      await this.join(pool.connections[0]);
-      // What is sent from an `up` listener goes ahead of the lines that waited.
-      pool.on('up', ({ connection }) => this.attempt(() => this.join(connection)));
-      pool.on('down', () => this.onDown());
+      await this.seat.take();
+      this.screen.show(notice('/help lists the commands'));
       for await (const line of this.screen) {
         const entered = this.attempt(() => this.enter(line.trim()));
         if (pool.state === 'open') await entered;
@@ -69,29 +72,6 @@ export class Chat {
     this.pool.destroy();
   }
 
-  private async join(connection: Connection): Promise<void> {
-    this.others.clear();
-    const { name, others } = await connection.call<Welcome>(Action.Join, this.name);
-    for (const other of others) this.others.add(other);
-    this.joined = true;
-    this.setName(name);
-    const company = others.length > 0 ? `Also here: ${others.join(', ')}` : 'Nobody else is here';
-    this.screen.show(notice(`You joined as ${name}. ${company}. /help lists the commands`));
-  }
-
-  private onDown(): void {
-    if (this.joined) this.screen.show(notice('The connection was lost. Reconnecting...'));
-    this.joined = false;
-    this.updatePrompt();
-  }
-
-  private onEvent(event: RoomEvent): void {
-    if (event.kind === 'left' || event.kind === 'renamed') this.others.delete(event.name);
-    if (event.kind === 'joined') this.others.add(event.name);
-    if (event.kind === 'renamed') this.others.add(event.to);
-    this.screen.show(...render(event, this.name));
-  }
-
   private enter(line: string): unknown {
     if (line === '') return undefined;
     if (!line.startsWith('/')) return this.pool.call(Action.Say, line);
@@ -103,12 +83,6 @@ export class Chat {
     return command.run(argument);
   }
 
-  private async rename(name: string): Promise<void> {
-    await this.pool.call(Action.Rename, name);
-    this.setName(name);
-    this.screen.show(notice(`You are now ${name}`));
-  }
-
   private async listUsers(): Promise<void> {
     const names = await this.pool.call<string[]>(Action.Users);
     this.screen.show(notice(`Here now: ${names.join(', ')}`));
@@ -116,14 +90,15 @@ export class Chat {
 
   private send(path: string): void {
     this.startTransfer('sending', async (onProgress) => {
-      await sendFile(this.pool, userPath(path), onProgress);
+      await sendFile(this.pool, await FileTransfer.fs(userPath(path)), onProgress);
       return `You shared ${path}`;
     });
   }
 
   private get(id: string): void {
     this.startTransfer('saving', async (onProgress) => {
-      return `Saved ${await fetchFile(this.pool, id, this.downloads, onProgress)}`;
+      // `saveTo` stays inside the folder, and replaces nothing.
+      return `Saved ${await fetchFile(this.pool, id, (file) => file.saveTo(this.downloads), onProgress)}`;
     });
   }
 
@@ -157,13 +132,8 @@ export class Chat {
     }
   }
 
-  private setName(name: string): void {
-    this.name = name;
-    this.updatePrompt();
-  }
-
   private updatePrompt(): void {
-    this.screen.setPrompt(`${this.joined ? '' : '[offline] '}${this.progress}${this.name}> `);
+    this.screen.setPrompt(`${this.seat.joined ? '' : '[offline] '}${this.progress}${this.seat.name}> `);
   }
 }
 

@@ -1,5 +1,5 @@
 import { clearScreenDown, createInterface, cursorTo, type Interface, moveCursor } from 'node:readline';
-import { printable } from '../program.js';
+import { printable } from '../text.js';
 
 const STYLES = { plain: '0', name: '1', notice: '2', error: '31', mention: '36', me: '1;30;43' } as const;
 

@@ -11,21 +11,21 @@ export function createHandler(room: Room, shelf: Shelf): MessageHandler {
       // This throws for a client that has not joined, which guards every step below.
       room.nameOf(connection);
     })
+    .topics(room.topics)
     .rpc(Action.Users, () => room.names)
     .rpc(Action.Rename, (name, { connection }) => room.rename(connection, name))
     .rpc(Action.Say, (text, { connection }) => {
       if (typeof text !== 'string' || text.length > MAX_LINE_LENGTH) {
         throw new RemoteError('BAD_LINE', `A line is text of up to ${MAX_LINE_LENGTH} characters`);
       }
-      room.tellOthers(connection, { kind: 'said', name: room.nameOf(connection), text });
+      room.tell({ kind: 'said', name: room.nameOf(connection), text });
     })
     .action(Action.Upload, async (message) => {
-      const { connection } = message;
       const [file] = message.files();
       if (file === undefined) return FastReply.BadRequest;
       const id = await shelf.put(file);
-      const name = room.nameOf(connection);
-      room.tellOthers(connection, { kind: 'shared', name, id, file: file.name, size: file.size });
+      const name = room.nameOf(message.connection);
+      room.tell({ kind: 'shared', name, id, file: file.name, size: file.size });
       return FastReply.Accept;
     })
     .action(Action.Download, async (message) => {

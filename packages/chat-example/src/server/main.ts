@@ -4,8 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createSecureServer, createServer, parseAddress, type ServerOptions } from 'sockety';
-import { DEFAULT_ADDRESS, printable, readOptional, run } from '../program.js';
+import { DEFAULT_ADDRESS, readOptional, run } from '../program.js';
+import { printable } from '../text.js';
 import { createHandler } from './handler.js';
+import { createPageServer, listenNear } from './page.js';
 import { Room } from './room.js';
 import { Shelf } from './shelf.js';
 
@@ -35,7 +37,7 @@ run(async () => {
 
   const server = cert ? createSecureServer({ ...LIMITS, cert, key }) : createServer(LIMITS);
   const folder = await mkdtemp(join(tmpdir(), 'sockety-chat-'));
-  const room = new Room(server);
+  const room = new Room();
   const handler = createHandler(room, new Shelf(folder));
   server.on('connection', (connection) => {
     connection.on('message', handler);
@@ -50,10 +52,16 @@ run(async () => {
     await server.listen(address);
     const bound = server.address() as AddressInfo | string;
     const where = typeof bound === 'string' ? bound : `${bound.address}, port ${bound.port}`;
+    const pages = createPageServer(server, cert ? { cert, key } : null);
+    const near =
+      typeof bound === 'string' ? { host: '127.0.0.1', port: 9000 } : { host: bound.address, port: bound.port };
+    await listenNear(pages, near.port + 1, near.host);
+    const host = near.host.includes(':') ? `[${near.host}]` : near.host;
     console.log(`The chat is open on ${where}${cert ? ', with TLS' : ''}. Ctrl-C closes it.`);
+    console.log(`Its page is at ${cert ? 'https' : 'http'}://${host}:${(pages.address() as AddressInfo).port}/`);
     await stopped;
-    await server.close();
   } finally {
+    await server.close();
     await rm(folder, { recursive: true, force: true });
   }
 });

@@ -1,5 +1,5 @@
-import { type Connection, RemoteError, type Server } from 'sockety';
-import { NAME, type RoomEvent, roomEvent, type Welcome } from '../protocol.js';
+import { type Connection, RemoteError, Topics } from 'sockety';
+import { NAME, ROOM_TOPIC, type RoomEvent, type Welcome } from '../protocol.js';
 
 const WHOLE_NAME = new RegExp(`^${NAME}$`, 'u');
 
@@ -11,9 +11,8 @@ function checkName(name: unknown): string {
 
 /** Who is in the room, and under which name. */
 export class Room {
+  readonly topics = new Topics<{ [ROOM_TOPIC]: RoomEvent }>();
   private readonly members = new Map<Connection, string>();
-
-  constructor(private readonly server: Server) {}
 
   get names(): string[] {
     return [...this.members.values()];
@@ -32,7 +31,7 @@ export class Room {
     for (let number = 2; this.isTaken(name); number++) name = [...base].slice(0, 15).join('') + number;
     const others = this.names;
     this.members.set(connection, name);
-    this.tellOthers(connection, { kind: 'joined', name });
+    this.tell({ kind: 'joined', name });
     return { name, others };
   }
 
@@ -41,21 +40,18 @@ export class Room {
     const to = checkName(wanted);
     if (this.isTaken(to, connection)) throw new RemoteError('NAME_TAKEN', `The name ${to} is taken`);
     this.members.set(connection, to);
-    this.tellOthers(connection, { kind: 'renamed', name, to });
+    this.tell({ kind: 'renamed', name, to });
   }
 
   leave(connection: Connection): void {
     const name = this.members.get(connection);
     this.members.delete(connection);
-    if (name !== undefined) this.tellOthers(connection, { kind: 'left', name });
+    if (name !== undefined) this.tell({ kind: 'left', name });
   }
 
-  /**
-   * The event is encoded once for all. Not waiting for it keeps a stalled client from slowing the room,
-   * and `broadcast` disconnects one that falls `maxBufferedBytes` behind.
-   */
-  tellOthers(from: Connection, event: RoomEvent): void {
-    void this.server.broadcast(roomEvent({ data: event }), (client) => client !== from && this.members.has(client));
+  /** The event is encoded once for all, and a stalled client cannot slow the room. */
+  tell(event: RoomEvent): void {
+    this.topics.publish(ROOM_TOPIC, event);
   }
 
   private isTaken(name: string, except?: Connection): boolean {

@@ -2,12 +2,14 @@ import {
   type Codec,
   type Connection,
   connect,
+  formatAddress,
   jsonCodec,
   msgpackCodec,
   RemoteError,
   type SendOptions,
   SocketyError,
   secureConnect,
+  webSocketInternals,
 } from '../index.js';
 import { stopped } from './command.js';
 import type { Endpoint } from './endpoint.js';
@@ -40,8 +42,10 @@ export function limitTime(connection: Connection, timeout: number | undefined): 
 }
 
 export function dial({ address, pems, token, timeout }: Endpoint): Connection {
-  const open = address.protocol === 'tls' ? secureConnect : connect;
-  return open({ ...address, ...pems, credentials: token, handshakeTimeout: timeout });
+  const options = { ...pems, credentials: token, handshakeTimeout: timeout };
+  if (address.protocol === 'ws' || address.protocol === 'wss')
+    return webSocketInternals.connectWebSocket(formatAddress(address), options);
+  return (address.protocol === 'tls' ? secureConnect : connect)({ ...address, ...options });
 }
 
 /** Connects, does the work, and disconnects. */

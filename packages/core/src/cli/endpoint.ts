@@ -29,10 +29,12 @@ export interface Endpoint {
   readonly timeout: number | undefined;
 }
 
+export const isSecure = ({ protocol }: Address): boolean => protocol === 'tls' || protocol === 'wss';
+
 /** A port alone means loopback. */
 export function readAddress(text: string, plain: 'tcp' | 'tls' = 'tcp'): Address {
   return parseAddress(
-    text.replace(/^((?:tcp|tls):\/\/)?:?(?=\d+$)/, (_, scheme = '') => `${scheme}127.0.0.1:`),
+    text.replace(/^((?:tcp|tls|wss?):\/\/)?:?(?=\d+(?:$|\/))/, (_, scheme = '') => `${scheme}127.0.0.1:`),
     plain,
   );
 }
@@ -40,8 +42,7 @@ export function readAddress(text: string, plain: 'tcp' | 'tls' = 'tcp'): Address
 export function readEndpoint(text: string, values: EndpointValues): Endpoint {
   const secure = (values.ca ?? values.cert ?? values.key) !== undefined;
   const address = readAddress(text, secure ? 'tls' : 'tcp');
-  if (secure && address.protocol !== 'tls')
-    throw new UsageError(`--ca, --cert and --key are for TLS, and ${text} is not`);
+  if (secure && !isSecure(address)) throw new UsageError(`--ca, --cert and --key are for TLS, and ${text} is not`);
   const token = values.token ?? process.env.SOCKETY_TOKEN;
   // Most likely a shell variable that was not set, which must not leave a listener open to all.
   if (token === '') throw new UsageError('The token is empty');

@@ -26,7 +26,7 @@ const help = (): string => `Usage: sockety <command> [arguments] [options]
 
 ${Array.from(COMMANDS, ([name, load]) => `  ${name.padEnd(10)}${load().summary}`).join('\n')}
 
-An address is host:port, tcp://host:port, tls://host:port or unix:/path.
+An address is host:port, tcp://host:port, tls://host:port, unix:/path, or a ws:// or wss:// URL.
 "sockety <command> --help" lists a command's options; "sockety --version" prints the version.`;
 
 const isHelp = (arg: string): boolean => arg === '--help' || arg === '-h';

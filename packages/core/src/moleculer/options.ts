@@ -94,6 +94,7 @@ function resolveAddresses({
   if (!Array.isArray(seeds)) throw misuse('The option seeds must be an array of addresses');
   const protocols = new Set([listen ?? [], seeds].flat().map((address) => parseAddress(address).protocol));
   if (protocols.size === 0) throw misuse('The transporter needs the option listen, seeds or both');
+  if (protocols.has('ws') || protocols.has('wss')) throw misuse('The transporter takes no WebSocket addresses');
   if (advertise !== undefined && listen === undefined) throw misuse('The option advertise needs listen');
   return {
     listen: listen === undefined ? null : parseAddress(listen),

@@ -2,13 +2,13 @@ import { stat } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
-import { MAX_BODY_SIZE } from '@sockety/protocol-spec';
+import { blobFile } from '../connection/blob-source.js';
 import { fileBytes, OutgoingFile } from '../connection/outgoing-file.js';
-import { describe, misuse, SocketyError, show } from '../errors.js';
+import { streamedBody } from '../connection/readable-source.js';
+import { describe, misuse, SocketyError } from '../errors.js';
 import { brand } from '../support/brand.js';
 import { ignore } from '../support/deferred.js';
 import { DiskSource } from './disk-source.js';
-import { ReadableSource } from './readable-source.js';
 
 /** A file to send. Given as a draft's `data`, its bytes are streamed as the payload. */
 export class FileTransfer extends OutgoingFile {
@@ -16,6 +16,11 @@ export class FileTransfer extends OutgoingFile {
   static buffer(bytes: Uint8Array | string, name: string): FileTransfer {
     const body = fileBytes(bytes);
     return new FileTransfer(name, body.length, body);
+  }
+
+  /** A File, or a Blob with a name. It is read piece by piece, each time it is sent. */
+  static blob(blob: Blob, name?: string): FileTransfer {
+    return new FileTransfer(...blobFile(blob, name));
   }
 
   /** A file on disk. It is measured now and read each time it is sent. */
@@ -39,17 +44,10 @@ export class FileTransfer extends OutgoingFile {
   static stream(readable: Readable, size: number, name: string): FileTransfer {
     if (typeof readable?.pipe !== 'function')
       throw misuse('FileTransfer.stream() takes a Readable, its size and a name');
-    if (!Number.isInteger(size) || size < 0 || size > MAX_BODY_SIZE)
-      throw misuse(`${show(size)} is not a size in bytes: write FileTransfer.stream(readable, size, name)`);
+    const body = streamedBody(readable, size, name);
     // An error before its turn is found when it is read.
     readable.on('error', ignore);
-    let unsent: Readable | null = readable;
-    const open = (): ReadableSource => {
-      const source = new ReadableSource(unsent, size, name);
-      unsent = null;
-      return source;
-    };
-    return new FileTransfer(name, size, open, false);
+    return new FileTransfer(name, size, body, false);
   }
 }
 

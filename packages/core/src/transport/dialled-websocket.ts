@@ -11,7 +11,9 @@ declare const IS_ES_MODULE: boolean;
 /** Bundlers let a package be missing only if it is loaded right inside a `try`. */
 async function loadWs(): Promise<typeof ws> {
   try {
-    return IS_ES_MODULE ? ((await import('ws')) as unknown as typeof ws) : require('ws');
+    const loaded: typeof ws = IS_ES_MODULE ? await import('ws') : require('ws');
+    if (loaded.WebSocket !== undefined) return loaded;
+    throw new Error("it was resolved for a browser. In jest, set customExportConditions to ['node']");
   } catch (cause) {
     const [why] = describe(cause).split('\n');
     throw new SocketyError('UNSUPPORTED', `A WebSocket needs the package ws: ${why}`, { cause, maybeHandled: false });

@@ -37,7 +37,8 @@ export const jsonCodec: Codec = {
   decode: builtIn('JSON', (bytes: Buffer) => JSON.parse(bytes.toString())),
 };
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+/** @internal */
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** @internal Bytes of any realm: a test runner has its own `Uint8Array`. */
 export const isBytes = (value: unknown): value is Uint8Array =>

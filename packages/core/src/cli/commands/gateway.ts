@@ -76,7 +76,8 @@ ${CONNECT_HELP}`,
     if (values.listen === undefined) throw new UsageError('Say where to serve, with --listen <host:port>');
     if (values.allow === undefined) throw new UsageError("Say what to expose, as in --allow 'orders/*'");
     const front = readAddress(values.listen.replace(/^http:\/\//, ''));
-    if (front.protocol === 'tls') throw new UsageError('--listen serves plain HTTP, so it takes no tls:// address');
+    if (front.protocol !== 'tcp' && front.protocol !== 'unix')
+      throw new UsageError(`--listen serves plain HTTP, so it takes no ${front.protocol}:// address`);
     const options = {
       allow: values.allow,
       headers: values.header,

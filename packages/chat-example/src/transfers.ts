@@ -1,5 +1,5 @@
-import { FastReply, FileTransfer, fastReplyError, type Pool } from 'sockety';
-import { Action, download, upload } from '../protocol.js';
+import { FastReply, type FileTransfer, fastReplyError, type IncomingFile, type Pool } from 'sockety';
+import { Action, download, upload } from './protocol.js';
 
 const REPORT_INTERVAL = 100;
 
@@ -14,8 +14,7 @@ async function track<Result>(work: Promise<Result>, share: () => number, onProgr
 }
 
 /** Resolves once the server has the file whole. Lines go on passing in both directions meanwhile. */
-export async function sendFile(pool: Pool, path: string, onProgress: OnProgress): Promise<void> {
-  const file = await FileTransfer.fs(path);
+export async function sendFile(pool: Pool, file: FileTransfer, onProgress: OnProgress): Promise<void> {
   const [connection] = pool.connections;
   if (connection === undefined) throw new Error('Not connected: send the file once the server is back');
   const before = connection.stats.bytesSent;
@@ -25,10 +24,15 @@ export async function sendFile(pool: Pool, path: string, onProgress: OnProgress)
   if (typeof reply === 'number' && reply !== FastReply.Accept) throw fastReplyError(reply, Action.Upload);
 }
 
-/** Resolves with the path of the saved file. `saveTo` stays inside the folder, and replaces nothing. */
-export async function fetchFile(pool: Pool, id: string, folder: string, onProgress: OnProgress): Promise<string> {
+/** Asks for a shared file, and resolves with what `read` makes of it. */
+export async function fetchFile<Result>(
+  pool: Pool,
+  id: string,
+  read: (file: IncomingFile) => Promise<Result>,
+  onProgress: OnProgress,
+): Promise<Result> {
   const reply = await pool.send(download({ data: id })).response();
   if (typeof reply === 'number') throw fastReplyError(reply, Action.Download);
   const [file] = reply.files();
-  return track(file.saveTo(folder), () => file.bytesRead / (file.size || 1), onProgress);
+  return track(read(file), () => file.bytesRead / (file.size || 1), onProgress);
 }

@@ -1,10 +1,16 @@
-import type { Readable } from 'node:stream';
-import { SocketyError } from '../errors.js';
-import type { Piece, Source } from '../session/send/content.js';
+import { MAX_BODY_SIZE } from '@sockety/protocol-spec';
+import { misuse, SocketyError, show } from '../errors.js';
+import type { Body, Piece, Source } from '../session/send/content.js';
 import { isBytes } from '../values/codec.js';
 
+/** What is needed of the runtime's own stream type. */
+interface Readable extends AsyncIterable<unknown> {
+  readonly readableEncoding?: string | null;
+  destroy(): unknown;
+}
+
 /** Takes a declared number of bytes from a Readable, which can be read only once. */
-export class ReadableSource implements Source {
+class ReadableSource implements Source {
   private chunks: AsyncIterator<unknown> | null = null;
   private left: number;
 
@@ -39,7 +45,8 @@ export class ReadableSource implements Source {
       for (;;) {
         const { done, value } = await this.chunks.next();
         if (done) return null;
-        const chunk = isBytes(value) ? value : Buffer.from(value as string, this.readable.readableEncoding ?? 'utf8');
+        const encoding = (this.readable.readableEncoding ?? 'utf8') as 'utf8';
+        const chunk = isBytes(value) ? value : Buffer.from(value as string, encoding);
         if (chunk.length > 0) return chunk;
       }
     } catch (cause) {
@@ -50,4 +57,16 @@ export class ReadableSource implements Source {
   private failure(what: string, cause?: unknown): SocketyError {
     return new SocketyError('SOURCE_FAILED', `The source of ${JSON.stringify(this.name)} ${what}`, { cause });
   }
+}
+
+/** @internal The body of `FileTransfer.stream()`. */
+export function streamedBody(readable: Readable, size: number, name: string): Body {
+  if (!Number.isInteger(size) || size < 0 || size > MAX_BODY_SIZE)
+    throw misuse(`${show(size)} is not a size in bytes: write FileTransfer.stream(readable, size, name)`);
+  let unsent: Readable | null = readable;
+  return () => {
+    const source = new ReadableSource(unsent, size, name);
+    unsent = null;
+    return source;
+  };
 }

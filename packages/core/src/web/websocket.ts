@@ -1,0 +1,2 @@
+// `sockety/websocket` in a browser.
+export { connectWebSocket, type WebSocketOptions } from './connect.js';
