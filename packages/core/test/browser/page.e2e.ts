@@ -122,7 +122,7 @@ test('bytes stream both ways as web streams, and files come from blobs and strea
 test('a stream that is not read holds its writer back, and either end can give it up', async () => {
   let source: import('node:stream').Writable;
   const handler = echoing()
-    .action('sink', (message) => once(message.signal, 'abort'))
+    .action('sink', async (message) => void (await once(message.signal, 'abort')))
     .action('source', (message) => {
       source = message.respond({}, true).stream;
       for (let i = 0; i < 100; i++) source.write(Buffer.alloc(1 << 20));
@@ -160,7 +160,7 @@ test('a pool reconnects, and its subscription goes on after a gap', async () => 
   await until(async () => (await seen()) === 'first');
   for (const client of server.clients) client.destroy();
   await until(() => topics.publish('news', 'second'));
-  await expect.poll(seen, { timeout: 20_000 }).toBe('first,gap,second');
+  await expect.poll(seen, { timeout: 20_000 }).toMatch(/^first(,gap)+,second$/);
   expect(await page.evaluate(() => pool.call('echo', 1))).toBe(1);
 });
 

@@ -73,7 +73,7 @@ describe('serving', () => {
   });
 
   test('a stream that nobody reads holds its writer back, and not the calls beside it', async () => {
-    const handler = echoing().action('sink', (message) => once(message.signal, 'abort'));
+    const handler = echoing().action('sink', async (message) => void (await once(message.signal, 'abort')));
     const client = dialWebSocket((await serveOverHttp({ handler })).url);
     const { stream } = client.send(Draft.for('sink').stream()());
     for (let i = 0; i < 64; i++) stream.write(Buffer.alloc(1 << 20));

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import base from './vitest.config.js';
+import base from './vitest.config.mjs';
 
 // These tests need Chromium and nginx. The files run side by side, since one of them mostly waits for nginx's timeout.
 export default defineConfig({
