@@ -206,6 +206,7 @@ export class Decoder<Message> {
     this.channels.expectFlags(bytes[start]);
     if (afterFields < end) throw overlongHead();
     const head = readHead(first, bytes, view, start);
+    if (promisesWhole(head) && (head.payloadSize === 0 || head.payloadSize > EARLY_BYTES)) throw brokenPromise();
     const payloadEnd = head.payloadSize === 0 ? -1 : wholePayloadEnd(bytes, end, head.payloadSize);
     if (payloadEnd >= 0 && payloadEnd <= bytes.length) {
       this.channels.head(head, size, bytes, payloadEnd - head.payloadSize);
@@ -312,7 +313,7 @@ function wholePayloadEnd(bytes: Buffer, at: number, size: number): number {
 function promisedPayloadEnd(bytes: Buffer, at: number, size: number): number {
   const afterLength = at === bytes.length ? at + 1 : at + 1 + lengthWidthOf(bytes[at]);
   const end = afterLength > bytes.length ? afterLength : wholePayloadEnd(bytes, at, size);
-  if (end < 0 || size === 0 || size > EARLY_BYTES) throw brokenPromise();
+  if (end < 0) throw brokenPromise();
   return end;
 }
 

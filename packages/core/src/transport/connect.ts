@@ -16,8 +16,8 @@ const MAX_PORT = 65_535;
 
 type NodeOptions = Omit<
   Partial<net.TcpNetConnectOpts & net.IpcNetConnectOpts>,
-  'timeout' | 'onread' | 'fd' | 'readable' | 'writable'
->;
+  'timeout' | 'onread' | 'fd' | 'readable' | 'writable' | 'port' | 'path'
+> & { port?: number | undefined; path?: string | undefined };
 
 export type ConnectOptions = ClientOptions &
   NodeOptions & {
@@ -102,8 +102,9 @@ export const connect: Connect<ConnectOptions> = (...given: Arguments<ConnectOpti
     throw misuse('The address is for TLS: use secureConnect()');
   const { socket } = options;
   if (socket === undefined) return dialPlain(options, clientSetup(options));
-  if (options.port !== undefined || options.path !== undefined)
-    throw misuse('connect() takes a socket or an address, not both');
+  const forDialling = TCP_CLIENT_OPTIONS.find((name) => name !== 'socket' && Reflect.get(options, name) !== undefined);
+  if (forDialling !== undefined)
+    throw misuse(`connect() takes a socket or an address, not both: ${forDialling} would be ignored`);
   return detached(() => new Connection(new DuplexLink(socket, 'connect'), clientSetup(options)));
 };
 

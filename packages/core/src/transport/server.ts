@@ -14,13 +14,13 @@ import { MessageHandler } from '../routing/message-handler.js';
 import { Bell } from '../support/bell.js';
 import { brand } from '../support/brand.js';
 import { ignore, isPromiseLike } from '../support/deferred.js';
-import { timerDelay } from '../support/timer.js';
 import { ageLimit } from './ageing.js';
 import { broadcast } from './broadcast.js';
 import { DuplexLink } from './duplex-link.js';
 import { type ListenOptions, listen, listenOptions } from './listen.js';
 import { SecureListener } from './secure-listener.js';
 import { SocketLink } from './socket-link.js';
+import { startTimer } from './timers.js';
 
 export interface ServerEvents {
   /** A client is ready, and has been accepted by `authenticate` if there is one. */
@@ -134,7 +134,10 @@ export class Server extends EventEmitter<ServerEvents> {
   }
 
   /** Serves one client over any Duplex, as if it had connected. A secure server speaks TLS over it. */
-  accept(duplex: Duplex): void {
+  accept(duplex: Duplex): void;
+  accept(duplex: Duplex, options?: unknown): void {
+    if (typeof options === 'object') throw misuse('accept() takes only a Duplex: options go to createServer()');
+    this.checkHandler();
     const link = new DuplexLink(duplex, 'accept');
     if (this.secure === null) this.adopt(link);
     else this.secure.server.emit('connection', duplex);
@@ -145,7 +148,7 @@ export class Server extends EventEmitter<ServerEvents> {
     this.admit(new Connection(transport, this.setup));
   }
 
-  /** @internal Throws for a handler that must not serve. */
+  /** @internal Throws if the handler is unfit to serve. */
   checkHandler(): void {
     this.handler?.router.checkGuards();
   }
@@ -211,10 +214,12 @@ export class Server extends EventEmitter<ServerEvents> {
     const stopped = new Promise((resolve) => this.listener.close(resolve));
     for (const handshake of this.handshakes) handshake.destroy();
     const graceOver = this.graceOver.wait();
-    const timer = setTimeout(() => this.graceOver.ring(), timerDelay(this.setup.limits.closeTimeout));
-    await Promise.all([stopped, ...Array.from(this.open, (client) => client.close())]);
+    const stopTimer = startTimer(() => this.graceOver.ring(), this.setup.limits.closeTimeout);
+    await Promise.all(Array.from(this.open, (client) => client.close()));
+    this.secure?.dropTheRest();
+    await stopped;
     await Promise.race([Promise.all(this.finishing), graceOver]);
-    clearTimeout(timer);
+    stopTimer();
     this.closing = null;
     emitSafely(this, 'close', undefined);
   }

@@ -1,6 +1,7 @@
 import { EARLY_BYTES, EMPTY, Part, partName } from '@sockety/protocol-spec';
 import { markReceived, SocketyError } from '../../errors.js';
 import { Queue } from '../../support/queue.js';
+import type { Dialect } from '../../values/index.js';
 import { sendableReason } from '../reasons.js';
 import type { Source } from './content.js';
 import type { Carrier, OutboundMessage } from './outbound-message.js';
@@ -16,6 +17,7 @@ const PARALLEL_FILES = 16;
 export interface SenderHost {
   readonly output: Output;
   readonly extended: boolean;
+  readonly dialect: Dialect;
   readonly spareBudget: number;
   readonly readAt: number;
   wake(sender: ChannelSender): void;
@@ -117,7 +119,7 @@ export class ChannelSender implements Carrier {
   giveUp(error: SocketyError): void {
     const { output, extended } = this.scheduler;
     output.switchTo(this.channel);
-    if (extended) output.extension({ kind: 'abort', reason: sendableReason(error) });
+    if (extended) output.extension({ kind: 'abort', reason: sendableReason(error, this.scheduler.dialect) });
     else output.abort();
     output.commit();
     if (this.openBodies > 0) this.message.written.settle(error);
@@ -173,6 +175,7 @@ export class ChannelSender implements Carrier {
     this.scheduler.spendBudget(Math.max(0, Math.min(size, EARLY_BYTES - part.offset)));
     output.switchTo(this.channel);
     output.bytes(part.index, part.take(size));
+    if (part.index >= Part.FirstFile) this.message.files[part.index - Part.FirstFile].onSent?.(part.offset);
     // The receiver takes a payload as ended with its last byte, whatever its source has yet to say.
     if (part.index === Part.Payload && part.offset === part.size) part.last = true;
     if (part.chunk.length > 0) this.ready.push(part);
