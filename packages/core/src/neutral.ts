@@ -36,3 +36,5 @@ export { type InvalidInput, type Schema, unchecked } from './rpc/schema.js';
 export type { Gap } from './topics/event-queue.js';
 export { type SubscribeOptions, type Subscription, subscribe } from './topics/subscribe.js';
 export { Topics } from './topics/topics.js';
+export { type Codec, jsonCodec, msgpackCodec } from './values/codec.js';
+export type { Unsendable } from './values/unsendable.js';
