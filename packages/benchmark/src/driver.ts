@@ -1,5 +1,6 @@
 import type { Writable } from 'node:stream';
 import type { Meter } from './measure/meter.js';
+import type { Account } from './page.js';
 import type { Order, Receipt } from './workload.js';
 
 /** A TCP host and port, or the path of a Unix socket. */
@@ -45,6 +46,8 @@ export interface Operations {
   response(): Promise<number>;
   msgpack(order: Order): Promise<Receipt>;
   json(order: Order): Promise<Receipt>;
+  /** The server answers with a page of so many rows. */
+  page(size: number): Promise<Account[]>;
   echo(data: Buffer): Promise<Buffer>;
   /** The server collects the data in one buffer, and answers with its size. */
   upload(data: Buffer): Promise<number>;
@@ -54,6 +57,12 @@ export interface Operations {
   files(files: SourceFile[]): Promise<number>;
   /** Like `stream`, but the server never reads. */
   stall(source: Source): Promise<unknown>;
+  /** The server computes for 5 ms. Resolves with false if the call timed out or was refused. */
+  compute(timeout: number): Promise<boolean>;
+  /** Like `upload`, but the server keeps the data for a while. The client makes no copy of it. */
+  hold(data: Buffer): Promise<number>;
+  /** The server answers with so many fresh bytes. */
+  download(size: number): Promise<Buffer>;
   /** Joins a room, whose broadcasts then reach the listener. */
   subscribe(room: number, listener: (data: Buffer) => void): Promise<unknown>;
   /** Has the server send the data to everyone in this connection's room. */

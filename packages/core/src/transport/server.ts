@@ -148,7 +148,7 @@ export class Server extends EventEmitter<ServerEvents> {
     this.admit(new Connection(transport, this.setup));
   }
 
-  /** @internal Throws if the handler is unfit to serve. */
+  /** @internal Throws for a handler that must not serve. */
   checkHandler(): void {
     this.handler?.router.checkGuards();
   }

@@ -19,6 +19,26 @@ function inTask<Subject>(work: (subject: Subject) => void, subject: Subject): vo
   channel.port2.postMessage(null);
 }
 
+/** Ticks in one task that come at once. */
+const PROMPT_TICKS = 16;
+let ticks = 0;
+const putOff: (() => void)[] = [];
+
+function resumeTicks(): void {
+  ticks = 0;
+  for (const work of putOff.splice(0)) queueMicrotask(work);
+}
+
+/**
+ * Unlike Node's tick, a microtask does not wait for the promises that follow it, so an async loop would send each item
+ * in a message of its own. The ticks of such a loop are put off to the next task, and its output gathers.
+ */
+function atTickEnd<Subject>(work: (subject: Subject) => void, subject: Subject): void {
+  if (ticks++ === 0) inTask(resumeTicks, undefined);
+  if (ticks <= PROMPT_TICKS) queueMicrotask(() => work(subject));
+  else putOff.push(() => work(subject));
+}
+
 const alarms = new Set<PageAlarm>();
 /** No alarm is due before this. */
 let nextDue = Number.POSITIVE_INFINITY;
@@ -64,7 +84,7 @@ export function ringLateAlarms(): boolean {
 export const clock: Clock = {
   now,
   wallTime: Date.now,
-  atTickEnd: (work, subject) => queueMicrotask(() => work(subject)),
+  atTickEnd,
   afterPromises: inTask,
   afterIo: inTask,
   setAlarm: (sleeper, delay) => new PageAlarm(sleeper, delay),

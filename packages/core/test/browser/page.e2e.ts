@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FileTransfer, RemoteError, Topics } from 'sockety';
+import { defineService, FileTransfer, Method, RemoteError, Topics } from 'sockety';
 import { expect, test } from 'vitest';
 import { until } from '../support/command.js';
 import { echoing } from '../websocket/support.js';
@@ -117,6 +117,33 @@ test('bytes stream both ways as web streams, and files come from blobs and strea
     ],
     'SOURCE_FAILED',
   ]);
+});
+
+test('the items of an async generator share messages', async () => {
+  const handler = echoing().service(defineService('sums', { add: Method.clientStream() }), {
+    async add(numbers) {
+      let sum = 0;
+      for await (const number of numbers) sum += number;
+      return sum;
+    },
+  });
+  const page = await open((await servePage({ handler })).home);
+  const { sum, messages } = await page.evaluate(async () => {
+    const { connectWebSocket, createClient, defineService, Method } = sockety;
+    const { send } = WebSocket.prototype;
+    let messages = 0;
+    WebSocket.prototype.send = function (bytes) {
+      messages++;
+      send.call(this, bytes);
+    };
+    async function* ones() {
+      for (let i = 0; i < 50_000; i++) yield 1;
+    }
+    const client = createClient(defineService('sums', { add: Method.clientStream() }), connectWebSocket('/s'));
+    return { sum: await client.add(ones()), messages };
+  });
+  expect(sum).toBe(50_000);
+  expect(messages).toBeLessThan(1000);
 });
 
 test('a stream that is not read holds its writer back, and either end can give it up', async () => {
