@@ -6,6 +6,7 @@ import { formatAddress, type WebSocketAddress, withoutQuery } from '../pool/addr
 import type { Alarm, Sleeper } from '../session/ports.js';
 import { closingCause, cutIntoMessages, NORMAL_CLOSURE } from '../support/websocket-messages.js';
 import { clock, ringLateAlarms } from './clock.js';
+import { noteGarbage } from './garbage.js';
 
 /**
  * What the browser may hold unsent. It never says when that has left, but a peer that reads this much grants more
@@ -83,7 +84,10 @@ export class WebSocketLink implements Transport, Sleeper {
   private onMessage(data: ArrayBuffer | string): void {
     const { session } = this.connection;
     if (typeof data === 'string') session.fail(textRefused());
-    else if (this.admits(data.byteLength)) session.receive(Buffer.from(data));
+    else if (this.admits(data.byteLength)) {
+      noteGarbage(data.byteLength);
+      session.receive(Buffer.from(data));
+    }
     if (session.closedBy !== null) return;
     if (this.alarm !== null && (this.socket?.bufferedAmount ?? 0) <= HIGH_WATER_MARK) {
       this.alarm.cancel(this);
