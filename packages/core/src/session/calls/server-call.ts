@@ -1,4 +1,4 @@
-import { EARLY_BYTES, FastReply, Mark, Uuid } from '@sockety/protocol-spec';
+import { EARLY_BYTES, FastReply, Mark, Part, Uuid } from '@sockety/protocol-spec';
 import { type ErrorCode, SocketyError } from '../../errors.js';
 import { Latch } from '../../support/latch.js';
 import type { Place } from '../../support/queue.js';
@@ -212,6 +212,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     this.advance(CallEvent.Failure);
     this.error = reason;
     this.message?.stop(reason);
+    // Even if all of its payload has come, it must not keep its place while it waits for memory.
+    if (this.expectsReply && this.message?.collector?.waiting) this.message.part(Part.Payload).discard(reason);
     this.replies?.fail(reason, (response) => response.number < 0);
     this.calls.onCancel(this);
     this.signals?.onCancel(reason);
@@ -225,7 +227,8 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
   onAbandoned(): void {}
 
   onCollected(size: number): void {
-    this.addWeight(size);
+    if (this.holds > 0) this.addWeight(size);
+    else this.update();
   }
 
   onSendProgress(response: OutboundMessage): void {
@@ -236,6 +239,7 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
       this.tellAnswer(response.error);
       const { code, message } = response.error;
       this.calls.writeFailure(this, new SocketyError(code as ErrorCode, message), FastReply.InternalError);
+      this.signals?.onRelease();
     }
     this.replies ??= new ReplyQueue(this.calls.sendQueue);
     this.replies.track(response);
@@ -253,9 +257,14 @@ export class ServerCall implements Entry<ServerCall>, InboundOwner, OutboundOwne
     if (this.holds === 0) {
       if (this.message?.openParts === 0) this.message = null;
       calls.setParked(this, kept);
-      calls.setWeight(this, kept && calls.closedBy === null ? RECORD_WEIGHT + (this.watched ? this.inputSize : 0) : 0);
+      calls.setWeight(this, kept && calls.closedBy === null ? this.parkedWeight : 0);
     }
     calls.setListed(this, this.current !== CallState.Failed && (kept || this.holds > 0 || this.sending));
+  }
+
+  /** A payload that has yet to come does not count, or it could take the very room that it waits for. */
+  private get parkedWeight(): number {
+    return RECORD_WEIGHT + (this.watched && this.message?.chunk !== null ? this.inputSize : 0);
   }
 
   /** Notes a reply, and returns whether the caller takes it. */

@@ -105,7 +105,7 @@ export class InboundPart implements ReadablePart {
 
   /** Lets the peer send all of it, though nobody reads it yet. */
   prefetch(): void {
-    if (this.state === State.Arriving) this.grant(this.size);
+    if (this.state === State.Arriving && this.message.reception.peer.extended) this.grant(this.size);
   }
 
   /** Stops counting it against the peer's budget, both what has come and what will. */
@@ -188,7 +188,7 @@ export class InboundPart implements ReadablePart {
     this.release(this.consumed);
     // Cleared first, since the reader may call `read()` again before it returns.
     this.hungry = false;
-    if ((this.reader as PartReader).onBytes(bytes)) this.hungry = true;
+    if ((this.reader as PartReader).onBytes(bytes)) this.hungry = this.state !== State.Failed;
     else this.message.touch();
   }
 
