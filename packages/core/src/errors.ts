@@ -94,6 +94,13 @@ export function refuseCallback(given: readonly unknown[], method: string, instea
   if (given.some((value) => typeof value === 'function')) throw misuse(`${method}() takes no callback: ${instead}`);
 }
 
+/** @internal Other arguments pass, since `close` may be a signal's listener. */
+export function checkCloseArguments(given: readonly unknown[]): void {
+  refuseCallback(given, 'close', 'await it');
+  if (typeof given[0] === 'number' || given[0]?.constructor === Object)
+    throw misuse('close() takes no options: its time limit is the option closeTimeout');
+}
+
 const unhandledTwins = new WeakMap<SocketyError, SocketyError>();
 
 /** @internal The same failure, for a request that never reached a handler. Thousands may share it. */

@@ -1,5 +1,5 @@
 import { Uuid } from '@sockety/protocol-spec';
-import { refuseCallback, SocketyError, unhandled } from '../errors.js';
+import { checkCloseArguments, SocketyError, unhandled } from '../errors.js';
 import { diagnostics } from '../platform.js';
 import type { Link } from '../session/ports.js';
 import { OutboundMessage } from '../session/send/outbound-message.js';
@@ -62,7 +62,7 @@ export class Connection extends BaseSender<ConnectionEvents> {
   /** @internal */
   private readonly transport: Transport;
   /** @internal */
-  private readonly setup: Setup;
+  readonly setup: Setup;
   private whenReady: Deferred<void> | null = null;
   private whenClosed: Deferred<void> | null = null;
   private socketClosed = false;
@@ -166,7 +166,7 @@ export class Connection extends BaseSender<ConnectionEvents> {
   /** Lets the work under way finish, for up to `closeTimeout`, and then closes. It never rejects. */
   close(): Promise<void>;
   close(...given: unknown[]): Promise<void> {
-    refuseCallback(given, 'close', 'await it');
+    checkCloseArguments(given);
     this.whenClosed ??= new Deferred();
     if (this.socketClosed) this.whenClosed.resolve();
     this.session.close();

@@ -17,6 +17,8 @@ export interface Owner {
   readonly authenticate: Authenticate | undefined;
   onOpen(connection: Connection): void;
   onEnd(connection: Connection, error: SocketyError | null): void;
+  /** While the whole server closes: resolves when its handlers are done. Otherwise null. */
+  lastHandlers(): Promise<void> | null;
 }
 
 /** Turns what a session reports into a connection's events. */

@@ -4,7 +4,7 @@ import { emitSafely, reportError } from '../connection/emitter.js';
 import type { Message } from '../connection/message.js';
 import { BaseSender, checkInterceptors, type Interceptor } from '../connection/sender.js';
 import { clientSetup } from '../connection/setup.js';
-import { misuse, refuseCallback, SocketyError, unhandled } from '../errors.js';
+import { checkCloseArguments, misuse, SocketyError, unhandled } from '../errors.js';
 import type { EventEmitter, SecureContextOptions } from '../platform.js';
 import { NEVER } from '../session/ports.js';
 import { brand } from '../support/brand.js';
@@ -149,7 +149,7 @@ export class Pool extends BaseSender<PoolEvents> {
    */
   close(): Promise<void>;
   close(...given: unknown[]): Promise<void> {
-    refuseCallback(given, 'close', 'await it');
+    checkCloseArguments(given);
     if (this.balancer.refusal === null) {
       const { closeTimeout } = this.context.settings;
       const message = `Work was still under way after closeTimeout, ${closeTimeout} ms`;

@@ -1,4 +1,5 @@
 import { EMPTY, FastReply, NO_FILES } from '@sockety/protocol-spec';
+import type { Connection } from '../connection/connection.js';
 import type { Message } from '../connection/message.js';
 import { Outgoing } from '../connection/outgoing.js';
 import { topicClosing } from '../connection/reply-codes.js';
@@ -7,7 +8,6 @@ import type { CallWatcher } from '../session/calls/call-signals.js';
 import type { ServerCall } from '../session/calls/server-call.js';
 import { RECORD_WEIGHT } from '../session/load/memory.js';
 import type { Written } from '../session/send/output.js';
-import type { Session } from '../session/session.js';
 import type { Packed } from '../values/index.js';
 import { GAP_MARK, QUIET_FOR } from './format.js';
 
@@ -25,7 +25,7 @@ const MAX_QUIET = Number.MAX_SAFE_INTEGER;
 /** One subscription, on the serving side: a request that stays open with no handler running. */
 export class Subscriber implements CallWatcher {
   private readonly call: ServerCall;
-  private readonly session: Session;
+  private readonly connection: Connection;
   /** The sending of a gap notice, if no event has followed it. */
   private notice: Written | null = null;
 
@@ -36,12 +36,12 @@ export class Subscriber implements CallWatcher {
     private readonly remove: (subscriber: Subscriber) => boolean,
   ) {
     this.call = call;
-    this.session = connection.session;
+    this.connection = connection;
   }
 
   start(quietFor: number): void {
     const { call } = this;
-    this.session.shares.inputs.add(this.weight);
+    this.connection.session.shares.inputs.add(this.weight);
     call.watch(this);
     if (!call.open) return;
     const welcome = call.createResponse(WELCOME);
@@ -71,10 +71,17 @@ export class Subscriber implements CallWatcher {
   }
 
   onRelease(): void {
-    if (this.remove(this)) this.session.shares.inputs.add(-this.weight);
+    if (this.remove(this)) this.connection.session.shares.inputs.add(-this.weight);
   }
 
+  /** The calls that a closing server lets finish may still publish. */
   onDrain(): void {
+    const handlersDone = this.connection.setup.owner?.lastHandlers();
+    if (handlersDone) void handlersDone.then(() => this.end());
+    else this.end();
+  }
+
+  private end(): void {
     this.onRelease();
     this.call.failWith(topicClosing(), FastReply.Reject);
   }
@@ -86,7 +93,7 @@ export class Subscriber implements CallWatcher {
 
   /** A large reply to some other call does not count against a subscriber whose own events leave at once. */
   private isBehind(): boolean {
-    const { output, sendQueue, limits, shares } = this.session;
+    const { output, sendQueue, limits, shares } = this.connection.session;
     if (!output.blocked && !this.call.sending) return false;
     const unsent = output.backlog + (this.call.sending ? sendQueue.unsentBytes : 0);
     return unsent > limits.maxBufferedBytes || !shares.replies.fits(0);

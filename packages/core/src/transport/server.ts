@@ -7,7 +7,7 @@ import { emitSafely, reportError } from '../connection/emitter.js';
 import { checkMessage, type Outgoing } from '../connection/outgoing.js';
 import type { Authenticate } from '../connection/peer.js';
 import { type ConnectionOptions, type Setup, serverSetup } from '../connection/setup.js';
-import { misuse, refuseCallback, SocketyError } from '../errors.js';
+import { checkCloseArguments, misuse, SocketyError } from '../errors.js';
 import { checkLimit, DEFAULT_MAX_HANDSHAKES } from '../limits.js';
 import { isWebSocket } from '../pool/address.js';
 import { MessageHandler } from '../routing/message-handler.js';
@@ -17,6 +17,7 @@ import { ignore, isPromiseLike } from '../support/deferred.js';
 import { ageLimit } from './ageing.js';
 import { broadcast } from './broadcast.js';
 import { DuplexLink } from './duplex-link.js';
+import { lastHandlers } from './last-handlers.js';
 import { type ListenOptions, listen, listenOptions } from './listen.js';
 import { SecureListener } from './secure-listener.js';
 import { SocketLink } from './socket-link.js';
@@ -76,6 +77,8 @@ export class Server extends EventEmitter<ServerEvents> {
   /** @internal */
   private readonly secure: SecureListener | null;
   private readonly graceOver = new Bell();
+  /** Set while it closes. Only subscriptions ask, so other servers are spared the work. */
+  private lastHandlers: (() => Promise<void>) | null = null;
   private reportedGuardFault = false;
   private starting: Promise<void> | null = null;
   private closing: Promise<void> | null = null;
@@ -90,7 +93,12 @@ export class Server extends EventEmitter<ServerEvents> {
     const { authenticate } = options;
     if (authenticate !== undefined && typeof authenticate !== 'function')
       throw misuse('authenticate must be a function');
-    this.setup = serverSetup(options, { authenticate, onOpen: this.onOpen.bind(this), onEnd: this.onEnd.bind(this) });
+    this.setup = serverSetup(options, {
+      authenticate,
+      onOpen: this.onOpen.bind(this),
+      onEnd: this.onEnd.bind(this),
+      lastHandlers: () => this.lastHandlers?.() ?? null,
+    });
     this.maxHandshakes = checkLimit('maxHandshakes', options.maxHandshakes ?? DEFAULT_MAX_HANDSHAKES);
     this.limitAge = ageLimit(options.maxConnectionAge);
     this.mode = options.mode;
@@ -193,7 +201,7 @@ export class Server extends EventEmitter<ServerEvents> {
   /** Stops accepting, and lets the work under way finish for up to `closeTimeout`. It never rejects. */
   close(): Promise<void>;
   close(...given: unknown[]): Promise<void> {
-    refuseCallback(given, 'close', 'await it');
+    checkCloseArguments(given);
     this.closing ??= this.drain();
     return this.closing;
   }
@@ -214,13 +222,16 @@ export class Server extends EventEmitter<ServerEvents> {
     const stopped = new Promise((resolve) => this.listener.close(resolve));
     for (const handshake of this.handshakes) handshake.destroy();
     const graceOver = this.graceOver.wait();
-    const stopTimer = startTimer(() => this.graceOver.ring(), this.setup.limits.closeTimeout);
+    const { closeTimeout } = this.setup.limits;
+    const stopTimer = startTimer(() => this.graceOver.ring(), closeTimeout);
+    let handlersDone: Promise<void> | undefined;
+    this.lastHandlers = () => (handlersDone ??= lastHandlers(this.open, this.finishing, closeTimeout / 2, graceOver));
     await Promise.all(Array.from(this.open, (client) => client.close()));
     this.secure?.dropTheRest();
     await stopped;
     await Promise.race([Promise.all(this.finishing), graceOver]);
     stopTimer();
-    this.closing = null;
+    this.closing = this.lastHandlers = null;
     emitSafely(this, 'close', undefined);
   }
 

@@ -41,6 +41,7 @@ test.each<[string, () => unknown]>([
   ['a limit as text', () => createServer({ maxPayloadSize: '1mb' })],
   ['a misspelt TLS option', () => secureConnect(1, HOST, { CA: 'x' })],
   ['a callback to connect', () => connect(1, HOST, step)],
+  ['a timeout given to close', () => createServer().close({ timeout: 50 })],
   ['a host beside a socket', () => connect({ socket: duplexPair()[0], host: HOST })],
   ['a signal beside a socket', () => connect({ socket: duplexPair()[0], signal: AbortSignal.abort() })],
   ['an address in memory', () => connectInMemory(createServer(), { port: 1 })],

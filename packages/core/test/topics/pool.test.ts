@@ -65,7 +65,7 @@ test('the gap of a draining replica comes after its last handler', async () => {
   const slow = toA?.call('slow');
   await until(() => finish !== undefined);
   const closed = a.server.close();
-  await until(() => toA?.pendingRequests === 1);
+  await until(() => toA?.state === 'draining');
   b.topics.publish('n', 'meanwhile');
   await until(() => log.length === 1);
   finish?.();

@@ -2,6 +2,7 @@ import { connectInMemory, createServer, type Gap, MessageHandler, subscribe, Top
 import { expect, test } from 'vitest';
 import { pooled } from '../pool/support.js';
 import { dial, pair, serve } from '../support/connections.js';
+import { deferred } from '../support/traffic.js';
 import { publisher, take, until } from './support.js';
 
 test('each subscriber of a name gets its values in order, from when it is live', async () => {
@@ -163,6 +164,22 @@ test('the loop waits for onGap, and fails with what it throws', async () => {
   await client.call('echo');
   await expect(events.next()).rejects.toThrow('no state');
   await until(() => topics.subscriberCount('n') === 0);
+});
+
+test('subscribers hear what the calls that a close lets finish publish', async () => {
+  const { topics, handler, port, server } = await publisher();
+  const release = deferred();
+  handler.rpc('order', async () => release.promise.then(() => topics.publish('n', 'ordered')));
+  const [listener, caller] = [dial(port), dial(port)];
+  const events = subscribe(listener, 'n');
+  await Promise.all([events.ready(), caller.ready()]);
+  const order = caller.call('order');
+  const closed = server.close();
+  await until(() => listener.state === 'draining');
+  release.resolve();
+  expect([await order, await take(events, 1)]).toEqual([1, ['ordered']]);
+  await expect(events.next()).rejects.toMatchObject({ code: 'CONNECTION_CLOSED' });
+  await closed;
 });
 
 test("a server's close does not wait for subscribers, who get what was published and then the loss", async () => {
