@@ -119,7 +119,7 @@ async function buildBrowser() {
     format: 'esm',
     splitting: true,
     inject: ['src/web/buffer.ts'],
-    external: ['uuid'],
+    external: [],
     plugins: [{ name: 'browser', setup: adaptToBrowser }],
     metafile: true,
   });

@@ -1,4 +1,3 @@
-import { parse, stringify } from 'uuid';
 import { fillRandom } from './entropy.js';
 import { viewOf } from './integers.js';
 
@@ -8,6 +7,8 @@ const VERSION_MASK = 0xf00000;
 const VERSION_4 = 0x400000;
 const VARIANT_MASK = 0xc0;
 const VARIANT = 0x80;
+// The package `uuid` would add a tenth to the memory and the time that loading the library takes.
+const TEXT = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 // One call to the system's generator serves a thousand ids.
 const entropy = new Int32Array(4096);
@@ -41,7 +42,9 @@ export class Uuid {
 
   /** Throws a TypeError if the text is not a UUID. */
   static parse(text: string): Uuid {
-    return Uuid.read(viewOf(parse(text)), 0);
+    if (typeof text !== 'string' || !TEXT.test(text)) throw new TypeError('The text is not a UUID');
+    const bytes = Uint8Array.from(text.match(/\w\w/g) ?? [], (digits) => Number.parseInt(digits, 16));
+    return Uuid.read(viewOf(bytes), 0);
   }
 
   static read(view: DataView, at: number): Uuid {
@@ -70,7 +73,8 @@ export class Uuid {
     const bytes = Buffer.allocUnsafe(UUID_SIZE);
     this.write(viewOf(bytes), 0);
     const isVersion4 = (this.b & VERSION_MASK) === VERSION_4 && (this.c & VARIANT_MASK) === VARIANT;
-    return isVersion4 ? stringify(bytes) : bytes.toString('hex');
+    const hex = bytes.toString('hex');
+    return isVersion4 ? hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-') : hex;
   }
 
   toJSON(): string {

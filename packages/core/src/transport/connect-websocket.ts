@@ -1,9 +1,8 @@
-import { validateHeaderName, validateHeaderValue } from 'node:http';
 import net from 'node:net';
 import tls from 'node:tls';
 import { Connection } from '../connection/connection.js';
 import { clientSetup, type Setup } from '../connection/setup.js';
-import { describe, misuse, refuseCallback } from '../errors.js';
+import { misuse, quote, refuseCallback } from '../errors.js';
 import { checkClientTls, refuseTls, withoutTls } from '../node-options.js';
 import { checkOptionNames } from '../option-names.js';
 import { detached } from '../platform.js';
@@ -27,17 +26,17 @@ export const WEBSOCKET_OPTIONS: readonly string[] = [
   'headers',
 ];
 
+// As in RFC 9110. Asking node:http would make every program load it.
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_VALUE = /^[\t -~\x80-\xff]*$/;
+
 /** @internal */
 export function checkHeaders({ headers = {} }: WebSocketOptions): void {
   if (typeof headers !== 'object' || headers === null || Symbol.iterator in headers)
     throw misuse("The option headers is a plain object, such as { cookie: 'session=1' }");
   for (const [name, value] of Object.entries(headers)) {
-    try {
-      validateHeaderName(name);
-      validateHeaderValue(name, value);
-    } catch (cause) {
-      throw misuse(`The option headers cannot be sent: ${describe(cause)}`, cause);
-    }
+    if (!HEADER_NAME.test(name) || value === undefined || !HEADER_VALUE.test(value))
+      throw misuse(`The option headers cannot be sent: ${quote(name)} is no header's name, or its value is not valid`);
   }
 }
 
