@@ -47,6 +47,8 @@ const LOCAL_FAILURES: readonly string[] = ['SOURCE_FAILED', 'LIMIT_EXCEEDED', 'U
 
 /** A received message. */
 export class Message extends Incoming {
+  /** @internal Gives what may be shown of an error. Absent unless a method that declares errors is running. */
+  declare screen?: ((error: SocketyError) => SocketyError) | undefined;
   /** What the `:name` segments of the matching action held. */
   params: Params = NO_PARAMS;
   /** @internal */
@@ -151,7 +153,9 @@ export class Message extends Incoming {
     if (!(error instanceof SocketyError))
       throw misuse('fail() takes a RemoteError, whose text is meant for the caller');
     // The error may be of a nested call that was never handled. This message was, and a pool must not repeat it.
-    const handled = error.maybeHandled ? error : new SocketyError(error.code as ErrorCode, error.message);
+    const handled = error.maybeHandled
+      ? (this.screen?.(error) ?? error)
+      : new SocketyError(error.code as ErrorCode, error.message);
     this.call.failWith(handled, nearestCode(error));
     this.call.failStreams(handled);
   }

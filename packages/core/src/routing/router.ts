@@ -1,4 +1,5 @@
 import { FastReply } from '@sockety/protocol-spec';
+import { reportError } from '../connection/emitter.js';
 import type { FoundRoute, Message, Routes } from '../connection/message.js';
 import { checkCode } from '../connection/reply-codes.js';
 import { misuse, quote, show } from '../errors.js';
@@ -240,7 +241,7 @@ const isVerdict = (result: unknown): boolean => typeof result === 'boolean' || r
 
 /** What the chain comes to when a stage ends it. */
 function verdict({ kind }: Stage, message: Message, result: unknown): unknown {
-  if (kind === 'guard') return message.replied ? undefined : FastReply.Unauthorized;
+  if (kind === 'guard') return message.replied ? undefined : refusal(message, result);
   if (kind !== 'use' || isError(result)) return result;
   if (message.replied || message.forwarded) return typeof result === 'number' ? result : undefined;
   if (typeof result === 'number') return inPlaceOfAction(result, message);
@@ -248,6 +249,13 @@ function verdict({ kind }: Stage, message: Message, result: unknown): unknown {
   return misuse(
     `A use step returned ${show(result)}, as if it decided who may pass: write handler.guard(step), or return nothing`,
   );
+}
+
+/** A guard that gives the user whom it has found refuses everyone, and its author would not see why. */
+function refusal({ connection }: Message, result: unknown): FastReply {
+  if (typeof result === 'object' && result !== null && !isError(result))
+    reportError(connection, misuse('A guard gave an object, which refuses the caller: give true to let it pass'));
+  return FastReply.Unauthorized;
 }
 
 /** To a caller, Accept would look like the result of a function that never ran. */

@@ -1,5 +1,6 @@
-import { isOwnAnswer, misuse, RemoteError } from '../errors.js';
-import { isPromiseLike } from '../support/deferred.js';
+import type { Message } from '../connection/message.js';
+import { isOwnAnswer, misuse, RemoteError, type SocketyError } from '../errors.js';
+import { andThen, ignore, isPromiseLike } from '../support/deferred.js';
 import { Method, type MethodKind } from './method.js';
 import type { Run } from './rpc-handler.js';
 import { type Schema, validate } from './schema.js';
@@ -37,20 +38,38 @@ export function isMethodError<M extends Method, Code extends CodeOf<M> = CodeOf<
   return error instanceof RemoteError && method.errors.has(error.code) && (code === undefined || code === error.code);
 }
 
-async function throwChecked({ errors }: Method, error: unknown): Promise<never> {
-  if (!isOwnAnswer(error)) throw error;
-  const schema = errors.get(error.code);
-  if (schema === undefined) throw error;
-  const details = schema === null ? undefined : await validate(schema, error.details, `The details of ${error.code}`);
+/** The error with the details that its schema returns; a promise of it only if the schema is asynchronous. */
+function withCheckedDetails({ errors }: Method, error: SocketyError): unknown {
+  const schema = error instanceof RemoteError ? errors.get(error.code) : undefined;
+  if (schema === undefined) return error;
+  const details = schema && validate(schema, (error as RemoteError).details, `The details of ${error.code}`);
   // The program may throw the same error again, and its error steps may ask for its class.
-  throw Object.create(error, { details: { value: details, enumerable: true } });
+  return andThen(details, (value) =>
+    Object.create(error, { details: { value: schema ? value : undefined, enumerable: true } }),
+  );
 }
 
-/** @internal Lets a declared error carry only what the schema of its details returns. */
+function checkAtOnce(method: Method, error: SocketyError): SocketyError {
+  const checked = withCheckedDetails(method, error);
+  if (!isPromiseLike(checked)) return checked as SocketyError;
+  checked.then(undefined, ignore);
+  throw misuse(`The schema of ${error.code} is asynchronous, and fail() cannot wait for it: throw the error instead`);
+}
+
+async function throwChecked(method: Method, message: Message, error: unknown): Promise<never> {
+  // What is thrown reaches `fail()` in the end, and a schema that transforms must not run twice.
+  message.screen = undefined;
+  throw isOwnAnswer(error) ? await withCheckedDetails(method, error) : error;
+}
+
+/** @internal Lets a declared error, thrown or given to `fail()`, carry only what the schema of its details returns. */
 export function declaringErrors(method: Method, run: Run): Run {
   if (method.errors.size === 0) return run;
-  const onError = (error: unknown): Promise<never> => throwChecked(method, error);
+  const screen = (error: SocketyError): SocketyError => checkAtOnce(method, error);
   return (input, context) => {
+    const { message } = context;
+    const onError = (error: unknown): Promise<never> => throwChecked(method, message, error);
+    message.screen = screen;
     try {
       const result = run(input, context);
       return isPromiseLike(result) ? result.then(undefined, onError) : result;

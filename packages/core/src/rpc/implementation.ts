@@ -80,7 +80,10 @@ function withFiles({ filesIn }: Method, run: Run): Run {
 
 function checkingResult({ output }: Method, run: Run): Run {
   if (output === undefined) return run;
-  return (input, context) => andThen(run(input, context), (result) => validate(output, result, 'The result'));
+  return (input, context) =>
+    andThen(run(input, context), (result) =>
+      context.message.replied ? undefined : validate(output, result, 'The result'),
+    );
 }
 
 /** It is no generator, whose `return` would wait for a pending `next`. */

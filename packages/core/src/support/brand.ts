@@ -1,11 +1,13 @@
 type Class = { readonly prototype: object };
 
+export const markOf = (name: string): symbol => Symbol.for(`sockety.${name}`);
+
 /**
  * Makes `instanceof` accept the instances of another copy of this package too, as a shared library may bring one.
  * Returns the mark that they carry.
  */
 export function brand(type: Class, name: string): symbol {
-  const mark = Symbol.for(`sockety.${name}`);
+  const mark = markOf(name);
   Object.defineProperty(type.prototype, mark, { value: true });
   Object.defineProperty(type, Symbol.hasInstance, {
     value(this: Class, value: Record<symbol, unknown> | null | undefined): boolean {

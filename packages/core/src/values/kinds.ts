@@ -1,4 +1,5 @@
 // Tells what an object is, in whichever realm it was made.
+import { markOf } from '../support/brand.js';
 import { Refusal } from './refusal.js';
 
 export const enum Kind {
@@ -25,6 +26,7 @@ const BUILT_INS = [
 ] as const;
 
 const BOXES = ['String', 'Number', 'Boolean', 'BigInt', 'Symbol'];
+const FILE_TO_SEND = markOf('OutgoingFile');
 
 const ordinaryPrototypes = new WeakSet<object>();
 
@@ -45,6 +47,7 @@ export function kindOf(value: object, useToJson: boolean): Kind {
   if (useToJson && typeof toJSON === 'function' && !(kind === Kind.Date && toJSON === builtInPrototype(value).toJSON))
     return Kind.Json;
   if (kind === undefined) {
+    if (FILE_TO_SEND in value) throw new Refusal('it is a FileTransfer, which is sent beside a value and not in it');
     if (hidesData(value as Members, tag)) throw new Refusal(`it is ${nameOf(value)}`);
     const prototype: object | null = Object.getPrototypeOf(value);
     if (prototype !== null) ordinaryPrototypes.add(prototype);

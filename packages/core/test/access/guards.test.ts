@@ -35,6 +35,12 @@ test.each([false, undefined, null, '', 0, 1, 'true', {}, [true], Object(true)].m
   },
 );
 
+test('the server hears of a guard that gives an object', async () => {
+  const { client, errors } = await behind(new MessageHandler().guard(() => ({ name: 'Ada' })));
+  await expect(client.call('wipe')).rejects.toEqual(failure('UNAUTHORIZED'));
+  expect(errors).toEqual([misuse('gave an object')]);
+});
+
 test('a guard admits only whom it knows, and one that throws admits nobody', async () => {
   const acl = new Map([
     ['ada', new Set(['wipe'])],

@@ -50,7 +50,9 @@ test('the sender comes back by itself, and sends only the rest', async () => {
   expect([differences(from, out), link.connections, transfers.length]).toEqual([[], 2, 1]);
   expect(link.carried).toBeLessThan(SIZE + 300 * KiB);
   expect(await transfers[0].finished).toMatchObject({ copied: 2 });
-  expect(errors.filter((error) => (error as { code?: string }).code !== 'CONNECTION_CLOSED')).toEqual([]);
+  // The handler of the cut connection ends by the loss or by the takeover, whichever it meets first.
+  for (const error of errors)
+    expect(error).toMatchObject({ code: expect.stringMatching(/CONNECTION_CLOSED|CANCELLED/) });
 });
 
 test('the sender gives up on a link that lets nothing through, and at once on one that never did', async () => {

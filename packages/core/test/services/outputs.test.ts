@@ -115,6 +115,19 @@ test('details that fail their schema become an internal error', async () => {
   expect(isMethodError(Users.methods.unary, Object.assign(new Error(), { code: 'TAKEN' }))).toBe(false);
 });
 
+test.each([
+  ['sync', { code: 'TAKEN', details: shown }, []],
+  ['async', { code: 'INTERNAL_ERROR', details: undefined }, [expect.stringMatching(/throw the error instead/)]],
+])('an error given to fail() does not get past its %s schema', async (kind, expected, reported) => {
+  const Users = defineService('users', {
+    add: Method.unary({ output: schemas.sync, errors: { TAKEN: schemas[kind] } }),
+  });
+  const add = (_, { message }) => message.fail(new RemoteError('TAKEN', 'It failed', row));
+  const { client, errors } = await pair(new MessageHandler().service(Users, { add }));
+  const { code, details } = await failureOf(() => createClient(Users, client).add());
+  expect([{ code, details }, errors.map(({ message }) => message)]).toEqual([expected, reported]);
+});
+
 test('wrong declarations are named', () => {
   expect(() => Method.unary({ output: {} })).toThrow(/output must follow Standard Schema/);
   expect(() => Method.unary({ errors: ['GONE'] })).toThrow(/NOT_FOUND: null/);

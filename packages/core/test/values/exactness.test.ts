@@ -2,6 +2,7 @@ import { deepStrictEqual } from 'node:assert';
 import { PassThrough } from 'node:stream';
 import { runInNewContext } from 'node:vm';
 import { decode } from '@msgpack/msgpack';
+import { FileTransfer } from 'sockety';
 import { expect, test } from 'vitest';
 import { pack } from '../../src/values/index.js';
 import { failure, hex, Link, read, released, roundTrip, times } from './support.js';
@@ -69,6 +70,7 @@ test.each<[string, unknown, string]>([
   ['a symbol', Symbol(), 'it is a symbol'],
   ['a Promise', Promise.resolve(), 'it is a Promise'],
   ['a Promise from another realm', runInNewContext('Promise.resolve()'), 'it is a Promise'],
+  ['a file to send', FileTransfer.buffer('a', 'a.txt'), 'it is a FileTransfer'],
   ['a Blob', new Blob(['a']), 'it is a Blob'],
   ['URLSearchParams', new URLSearchParams('a=1'), 'it is a URLSearchParams'],
   ['Headers', new Headers({ a: '1' }), 'Headers'],

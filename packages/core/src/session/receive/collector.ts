@@ -91,7 +91,7 @@ export class Collector implements PartReader, Claim {
       return false;
     }
     // A base peer cannot be made to finish one payload first.
-    if (unread.held <= this.share.quota.limit) return true;
+    if (unread.held - this.reception.flow.held <= this.share.quota.limit) return true;
     this.part.discard(
       new SocketyError('LIMIT_EXCEEDED', "A base peer's unfinished payloads exceed its share of maxMemory"),
     );
