@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ROOT } from './folders.js';
 
-/** The release that every later one must be able to talk to. It speaks version 1 of the extension. */
+/** The release that every later one must be able to talk to. It speaks version 1, and needs the package uuid. */
 const RELEASE = 'db883c6';
 const CACHE = join(ROOT, 'node_modules/.cache');
 

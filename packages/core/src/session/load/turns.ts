@@ -91,11 +91,18 @@ export class Turns {
 
   private beginStretch(): void {
     const now = this.clock.now();
-    if (now - this.timedAt > FORGET_AFTER)
-      [this.stride, this.batch, this.slice, this.sharedWrites] = [1, FIRST_BATCH, SLICE, 0];
+    if (now - this.timedAt > FORGET_AFTER) this.forget();
     this.inStretch = true;
     this.stretchStart = this.timedAt = now;
     this.clock.afterPromises(Turns.endStretch, this);
+  }
+
+  private forget(): void {
+    this.stride = 1;
+    this.batch = FIRST_BATCH;
+    this.slice = SLICE;
+    this.sharedWrites = 0;
+    this.quick.clear();
   }
 
   private measure(): number {
@@ -113,6 +120,7 @@ export class Turns {
     const wanted = Math.min(SLICE + PER_SHARED_WRITE * turns.sharedWrites, MAX_SLICE);
     turns.slice = Math.max(wanted, (turns.slice + SLICE) / 2);
     turns.sharedWrites = 0;
+    if (length > turns.slice || turns.quick.size > MAX_REMEMBERED) turns.quick.clear();
     if (turns.unfinished > 0) turns.learn(length);
     turns.inStretch = false;
     turns.lastStretch = length;
@@ -128,7 +136,6 @@ export class Turns {
   /** Learns from how long a stretch with async handlers took. */
   private learn(length: number): void {
     const { quick, unknown, batch, slice } = this;
-    if (length > slice || quick.size > MAX_REMEMBERED) quick.clear();
     if (length > slice) this.batch = Math.max(Math.floor((this.unfinished * slice) / length), 1);
     else if (length < slice / 2) {
       for (const action of unknown) if (length < QUICK_ASYNC * this.unfinished) quick.add(action);
