@@ -139,6 +139,25 @@ test('once an action is known to give large replies, fewer of its async handlers
   expect(running.most).toBeLessThanOrEqual(16);
 });
 
+test('while memory for replies is short, each client that does not read holds only one large reply', async () => {
+  const data = noise(MiB);
+  let made = 0;
+  const handler = new MessageHandler().action('get', async (message) => {
+    await setTimeout(5);
+    made++;
+    message.respond({ data });
+  });
+  const { port } = await serve(handler, { maxMemory: 64 * MiB });
+  const askWithoutReading = async (count: number) => {
+    made = 0;
+    rawClient(port, { extended: true }).send(wire.repeat(count, () => wire.head({ action: 'get' })));
+    await eventually(() => expect(made).toBeGreaterThan(0));
+    return plateau(() => made);
+  };
+  expect(await askWithoutReading(8)).toBe(8);
+  expect(await askWithoutReading(8)).toBe(1);
+});
+
 test('a large reply that nobody reads holds up no other call', async () => {
   const data = noise(40 * MiB);
   const { client } = await pair(

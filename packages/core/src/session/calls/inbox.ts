@@ -63,6 +63,8 @@ export class Inbox implements Backlog, Claim {
   private delivering = false;
   private awaitsTurn = false;
   private awaitsMemory: Place<Claim> | null = null;
+  /** The call last started whose action gives large replies. */
+  private lastLarge: ServerCall | null = null;
   private emptied: Latch<never> | null = null;
 
   constructor(
@@ -233,10 +235,18 @@ export class Inbox implements Backlog, Claim {
   private hasRoomFor(call: ServerCall): boolean {
     const { shares, limits } = this;
     if (this.running - this.streaming >= limits.maxRunningHandlers || !this.owner.takesMessages()) return false;
-    if (repliesPileUp(this.sendQueue, shares, limits, call.action)) return false;
+    if (repliesPileUp(this.sendQueue, shares, limits, call.action) || this.awaitsLargeReply(call)) return false;
     if (shares.inputs.fits(weighInput(call.message as InboundMessage, shares.memory))) return true;
     if (this.length > 0) this.awaitsMemory ??= shares.inputs.wait(this);
     return false;
+  }
+
+  /** While memory for replies is short, large ones are made one at a time, so that a client that stalls holds only one. */
+  private awaitsLargeReply({ action }: ServerCall): boolean {
+    const { lastLarge, shares } = this;
+    if (lastLarge === null || lastLarge.holds === 0 || lastLarge.replied) return false;
+    const expected = shares.memory.expectedReply(action);
+    return expected > 0 && !shares.replies.fits(expected);
   }
 
   private hasRoomForHealth(): boolean {
@@ -251,6 +261,7 @@ export class Inbox implements Backlog, Claim {
     this.flow.onMessageLeft();
     const message = call.message as InboundMessage;
     this.lastDelivered = Math.max(this.lastDelivered, message.number);
+    if (this.shares.memory.expectedReply(call.action) > 0) this.lastLarge = call;
     message.handle();
     this.turns.beforeHandler();
     this.owner.onMessage(call);
