@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import timers from 'node:timers';
 import { runInThisContext } from 'node:vm';
 import type { Alarm, Clock, Sleeper } from '../session/ports.js';
+import { MAX_DELAY } from '../support/timer.js';
 import { detached } from './detached.js';
 
 // Taken now, since a test runner's fake timers replace them later, and the network does not wait for those.
@@ -13,8 +14,6 @@ const now = performance.now.bind(performance);
 
 /** A wait of over a second is rounded up to this, so that idle connections share their timers. */
 const COARSE = 50;
-/** The longest delay that Node's timers take. */
-const MAX_DELAY = 2 ** 31 - 1;
 const SETTLED = Promise.resolve();
 
 const alarms = new Map<number, SharedAlarm>();

@@ -1,5 +1,5 @@
 /** The longest delay that Node's timers take. A longer one would fire at once. */
-const MAX_DELAY = 2 ** 31 - 1;
+export const MAX_DELAY = 2 ** 31 - 1;
 
 /** A timeout, which may be past or `Infinity`, as a delay for a timer. */
 export function timerDelay(timeout: number): number {
